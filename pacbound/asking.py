@@ -35,8 +35,8 @@ def ask(name: str, keywords: Mapping[str, Any]) -> Any:
     question = question.with_options(options)
     if len(question.chosen) > 1 and command.has_methods:
         raise InputError("One result has one method. For several, use pacbound.compare.")
-    if "per" in options and question.has_arrays:
-        raise InputError("per= takes single numbers. For several, call it in a loop.")
+    if question.grouping and question.has_arrays:
+        raise InputError(f"{question.grouping.keyword}= takes single numbers. For several, call it in a loop.")
     done = run_question(question, {})
     return GroupResults.of(list(done.outcomes)) if GROUP in done.swept else next(done.outcomes)
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self, TypeAlias
 
-from pacbound.bounds.common.notes import Measure, Source, Subject
+from pacbound.bounds.common.notes import Measure, Notes, Source, Subject
 
 SCHEMA = 2
 GROUP = "group"  # the input, and the detail, that names one of the groups of --per
@@ -34,10 +34,12 @@ class About(NamedTuple):
     subject: Subject
     measure: Measure
     labels: Mapping[str, Label]
+    notes: Notes  # all that its command, theorem, terms and options noted
     event: str = ""  # theorems that relax the same one can be chosen among for free
     conditions: tuple[object, ...] = ()  # the assumptions that are the theorem's own
     scope: str = ""  # a phrase that widens the statement; for a limit, the class that it is about if not the user's
     items: str = "examples"  # what n counts
+    grouped_by: str = ""  # if it is about one group of a file's rows, what parted them, as typed
     rows: str = ""  # the conditions on a file's rows that it is about, as in "site = c"
     accuracy_is: str = ""  # "accuracy", "recall" or "precision", if it speaks of that and not of risk
     vacuous_from: Figure = 1  # the risk from which on a bound says nothing

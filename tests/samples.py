@@ -66,7 +66,7 @@ def _parts(first):
     theorem, options = first.posed.theorem, [first.posed.command.options[name] for name in first.posed.given]
     said = (getattr(line, "template", line) for notes in first.values.notes for line in notes.assumes)
     of_form = ((theorem, x) for x in options if x.cost or x.units or x is GRADED)
-    return {theorem, *of_form, *options, *said, *(step.text for step in first.values.steps)}
+    return {theorem, *of_form, *options, *said, *(text for _, _, text in first.values.steps)}
 
 
 def _tries(command, method):

@@ -71,8 +71,8 @@ MESSAGE = Option("message_bits", Range("a number of bits from 0 to 1e12", 0, 10*
                  "The decoder also gets b bits.", "b", "message bits", cost=Cost(nats_of_message),
                  notes=Notes(waives=(NO_MESSAGE,)), in_paper="The decoder also receives a message of $b <is>$ bits.")
 EMP_ALL = Option("emp_all", NON_NEGATIVE, "The mean loss on all n examples; --emp is on those not kept.",
-                 label="loss on all examples", slot=EMPIRICAL, cost=Cost(correction=errors_moved_to_the_rest),
-                 notes=Notes(measure=Measure("loss on all examples")))
+                 label="loss on all examples", slot=EMPIRICAL, may_be_rounded=True,
+                 cost=Cost(correction=errors_moved_to_the_rest), notes=Notes(measure=Measure("loss on all examples")))
 DISCARDED = Option("discarded", COUNT, "For scenario: r constraints are dropped, and violated.", "r",
                    "constraints dropped", binding=True, in_paper="The program drops $r <is>$ of its constraints.",
                    notes=Notes(assumes=(fixed("the number of constraints dropped"),

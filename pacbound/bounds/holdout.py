@@ -49,7 +49,7 @@ def nats_of_groups(m: Math, files: Findings) -> Real:
 
 PER = Option("per", Takes.TEXT, "A bound for each value of a column, or for each threshold: 'confidence>=0.5,0.9'.",
              label="groups by", cost=Cost(nats_of_groups, ways="the groups of {}"),
-             notes=Notes(scope="for all the groups at once"),
+             notes=Notes(scope="for all the groups at once"), makes_groups=True,
              in_paper="We divide the failure probability among the groups.")
 GROUP = Option("group", Takes.TEXT, "With --per: only this group's bound, still paid for among all.", needs=("per",),
                goes_with="--per")
@@ -63,7 +63,7 @@ SUBSAMPLE = Option(  # of `finite`
     notes=Notes(subject=Subject("the one final hypothesis"),
                 assumes=("the examples measured were drawn at random from all n, with or without replacement, after "
                          "the hypothesis was final",),
-                source=Source("for the subsample, after Lotfi et al. 2024", "lotfi2024", DERIVED)),
+                sources=(Source("for the subsample, after Lotfi et al. 2024", "lotfi2024", DERIVED),)),
     in_paper="The empirical risk is measured on $m <is>$ of the examples.")
 
 DESIGN = (TWO_SIDED, ANYTIME, POPULATION, PLAN)
@@ -194,7 +194,7 @@ def expected_risk(s: Sample, power: Real, unknown: str, counted: str) -> Noted:
     return Noted(s.q, details={"power": power}, assumes=(phrase("the true risk is at most the expected {}", s.q),))
 
 
-@binomial.given(PLAN, "risk = Bin⁺(qn, n, Λ)", holds_for=SPLITS, planner=n_with_power)
+@binomial.given(PLAN, "risk = Bin⁺(qn, n, Λ)", holds_for=SPLITS, plans=True, planner=n_with_power)
 def binomial_planned(s: Sample, Lambda: Real, expected_risk: Real) -> Real:
     """n is that from which on a study reaches the target with the power asked for."""
     return s.m.binomial_gap(expected_risk, s.n, Lambda)
@@ -210,7 +210,8 @@ def most_errors(s: Sample, population: Real, count: Real, Lambda: Real, unknown:
     if hasattr(most, "rad"):  # a ball, in a proof
         return Noted(most)
     whole = most.astype(int) if getattr(most, "ndim", 0) else int(most)
-    return Noted(most, ceiling=m.each(_ratio_above, most, population), details={"most_errors": whole})
+    return Noted(most, ceiling=m.each(_ratio_above, most, population), saw_tooth_up_to=population,
+                 details={"most_errors": whole})
 
 
 def _ratio_above(top: float, bottom: float) -> float:

@@ -62,7 +62,7 @@ def factor_of_vote(anytime: bool = False, mc_samples: Real | None = None) -> Not
     if not anytime:
         assumes.append(OUT_OF_BAG.format("out-of-bag set"))
     return Noted(2, assumes=tuple(assumes), zero_one="--vote", measure=Measure("members' weighted mean error"),
-                 source=Source("for the vote, after Germain et al. 2015, Proposition 10", "germain2015", CHECKED))
+                 sources=(Source("for the vote, after Germain et al. 2015, Proposition 10", "germain2015", CHECKED),))
 
 
 KL = Option("kl", NATS, "KL(posterior ‖ prior): nats, or as in 800bits.", "KL", "divergence", solvable=True,
@@ -85,7 +85,7 @@ MC_SAMPLES = Option(
     "mc_samples", SIZE, "--emp is the mean over this many posterior draws.", "m", "posterior draws", cost=DRAWS,
     notes=Notes(subject=Subject("the posterior", cap=AT_MOST_KL, letter="Q"),
                 assumes=("the draws are independent, and follow the final choice of prior and posterior",),
-                source=Source("for the draws, Pérez-Ortiz et al. 2021, section 6", "perezortiz2021", CHECKED)),
+                sources=(Source("for the draws, Pérez-Ortiz et al. 2021, section 6", "perezortiz2021", CHECKED),)),
     in_paper="The empirical risk is estimated from $m <is>$ draws from the posterior.")
 VOTE = Option("vote", Takes.FLAG,
               "Certify the majority vote. --emp is the members' weighted mean error, not the vote's.",
@@ -98,7 +98,7 @@ TANDEM = Option("tandem", SHARE, "For the vote, in place of --emp: how often two
 ANYTIME = Option("anytime", Takes.FLAG, "Valid at every n at once, at no cost: look and stop at will.",
                  label="valid at every n at once", cost=Cost(),
                  notes=Notes(scope=EVERY_N,
-                             source=Source("for every n at once, Jang et al. 2023", "jang2023", RESTATED),
+                             sources=(Source("for every n at once, Jang et al. 2023", "jang2023", RESTATED),),
                              assumes=("every prior was fixed before the first example, and the empirical risk is on "
                                       "all the examples so far, and not out-of-bag",)))
 MC_LOSSES = Option("mc_losses", Takes.FILE, "The mean loss of each posterior draw, or draws × examples.")

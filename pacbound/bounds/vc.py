@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pacbound.bounds.common.classes import CLASS, SRM, D, dimension_of
+from pacbound.bounds.common.classes import CLASS, SRM, D, dimension_of, with_dimension
 from pacbound.bounds.common.command import Command
 from pacbound.bounds.common.notes import (
     CHECKED,
@@ -67,11 +67,10 @@ def k(m: Math, own_growth: Growth | None = None, hypotheses: HypothesisClass | N
 
 @term()
 def G(m: Math, own_growth: Growth | None = None, hypotheses: HypothesisClass | None = None, k: Real | None = None,
-      growth: str = "sauer") -> Noted:
+      growth: str = "sauer") -> Any:
     """The class's own growth function, or else a bound from its VC dimension. No class has more than 2^M ways."""
-    details = {"vc_dimension": hypotheses.vc_dimension} if hypotheses else None
     if k is None:
-        return Noted(own_growth, details=details)
+        return with_dimension(own_growth, hypotheses)
 
     def exponential(M: Real) -> Real:
         shattered = m.min(k, M)
@@ -82,7 +81,7 @@ def G(m: Math, own_growth: Growth | None = None, hypotheses: HypothesisClass | N
         "exp": Growth(exponential, "min(d·ln(eM/d), M·ln 2)"),
         "poly": Growth(lambda M: m.min(m.log_add(k * m.log(M), 0), M * m.log(2)), "min(ln(M^d + 1), M·ln 2)"),
     }
-    return Noted(bounds[growth], details=details)
+    return with_dimension(bounds[growth], hypotheses)
 
 
 @term(buys="class")

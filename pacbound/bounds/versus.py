@@ -79,7 +79,7 @@ def gaffke(s: Sample, changes: Losses) -> Real:
 
 
 @gaffke.given(PLAN, "n = the size from which on McNemar's exact test has that power", holds_for=(TWO_SIDED,),
-              notes=Notes())
+              plans=True, notes=Notes())
 def planned(s: Sample, fixed: Real, broken: Real, power: Real) -> Noted:
     """It gives n, and not a limit. It counts only the side that favours the new model."""
     from pacbound.numerics.paired_power import least_n_to_tell

@@ -116,4 +116,4 @@ def _groups(answers: Sequence[Result], settings: list[list[str]]) -> Chart:
         best = each.risk_lower if each.about.two_sided else None
         risks = {f"worst case ({how})": each.risk, "measured": each.emp, f"best case ({how})": best}
         points += [(Line(name), x, max(1 - y, 0) if word else y) for name, y in risks.items() if y is not None]
-    return Chart(str(answers[0].inputs["per"]), word or "risk", points, percent=bool(word), groups=tuple(places))
+    return Chart(answers[0].about.grouped_by, word or "risk", points, percent=bool(word), groups=tuple(places))

@@ -87,7 +87,7 @@ def _probability(found: Answer, digits: int) -> str:
     if found.about.scope:
         widely = f"a claim of the following form holds {found.about.scope}"
         return f"with probability at least ${sure}$, {widely}.\nHere, on {sample},"
-    draws = " and the random draws" if "mc_correction" in found.details else ""
+    draws = " and the random draws" if found.about.notes.error_of_draws is not None else ""
     return f"with probability at least ${sure}$ over a sample of {sample}{draws},"
 
 
@@ -131,8 +131,7 @@ def _inputs(found: Answer, digits: int) -> list[str]:
         elif sign and not (cap and name == cap.name):
             fact = f"${symbol(sign)} {relation} {number(value)}$"
             labelled.append(fact if name.startswith("set.") else f"the {escape(words)} is {fact}")
-    if "mc_correction" in found.details and "mc_delta" not in values:
-        sentences.append("A tenth of the failure probability covers the error of that estimate.")
+    sentences += found.about.notes.in_paper
     return [f"Here {joined(labelled, 'and')}.", *sentences] if labelled else sentences
 
 

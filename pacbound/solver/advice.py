@@ -64,7 +64,7 @@ def _if_no_size_passes(question: Question, result: Result, is_anytime: bool) -> 
     items = result.about.items
     if result.emp is not None and result.target and result.emp < result.target["risk"]:
         alone = f"At this empirical risk, more {items} alone do not bring the bound down to the target."
-        return f"{alone} {about_draws(question, result.details)}".rstrip()
+        return f"{alone} {about_draws(question, result.about.notes)}".rstrip()
     if result.risk_lower is None:
         return "To pass takes a lower empirical risk. This bound cannot show that the true risk misses the target."
     start = "The measured rate is no better than the target, but that may be chance."
@@ -103,9 +103,9 @@ def _at_this_rate(question: Question, result: Result, changes: dict[str, Any]) -
 
 def _size_to_pass(question: Question, result: Result) -> int:
     """A bound that counts a population's errors is a saw-tooth in n, so there n is found by trial."""
-    if "most_errors" not in result.details:
+    population = result.about.notes.saw_tooth_up_to
+    if population is None:
         return int(_at_this_rate(question, result, {}).n)
-    population = question.given["population"].value
     rate = Fraction(result.emp).limit_denominator(population)
 
     def excess(n: float) -> float:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from pacbound.bounds.common.classes import CLASS
+from pacbound.bounds.common.notes import Notes
 from pacbound.bounds.common.options import EPS, METHOD, SAMPLE_SIZE
 from pacbound.errors import InputError, NoAnswerError, PacboundError, RefusalError
 from pacbound.numerics.floats import FLOATS
@@ -98,7 +99,6 @@ def in_words(question: Question, found: Evaluation, numbers: Figures, lenient: b
     inputs = words.inputs(question, found)
     if lenient or question.named:
         inputs[METHOD.name] = posed.theorem.name
-    assumptions, warnings = words.assumptions(found), words.warnings(found, numbers)
     return Result(
         posed.command.name,
         posed.theorem.name,
@@ -107,8 +107,8 @@ def in_words(question: Question, found: Evaluation, numbers: Figures, lenient: b
         *numbers,
         inputs=inputs,
         details=words.details(found, numbers.risk),
-        assumptions=tuple(line.text() for line in assumptions if posed.m.any(line.where)),
-        warnings=tuple(line.text() for line in warnings if posed.m.all(line.where) and not line.varies),
+        assumptions=words.stated(found),
+        warnings=tuple([line.text() for line in words.warnings(found, numbers) if not line.varies and line.where]),
         about=words.about(found),
     )
 
@@ -135,19 +135,19 @@ def looseness(result: Result) -> float:
 
 def _why_not(first: Evaluation, found: Evaluation) -> NoAnswerError:
     """`found` is at the easiest end of the unknown, and still misses the target."""
-    posed, (base, eps, _, values) = found.posed, found
+    posed, base, eps = found.posed, found.base, found.eps
     goal, unknown = posed.goal, posed.unknown
     assert goal
     assert unknown
     if posed.theorem.is_limit:
-        return NoAnswerError(BEYOND_RANGE if eps > values.number(goal) else "The limit is below ε at every n.")
+        return NoAnswerError(BEYOND_RANGE if eps > found.values.number(goal) else "The limit is below ε at every n.")
     target, value = posed.as_typed(goal), posed.given[unknown.name].plain
     looser = f"a smaller {goal.flag}" if goal.range and goal.range.complement else f"a larger {goal.flag}"
     if room(found) <= (1e-9 if posed.theorem.planner else 0):
         return NoAnswerError(
             f"{target} leaves no room above the risk that it is measured from, {base:.6g}. Give {looser}."
         )
-    best = show(padded(eps) if goal is EPS else padded_sum(base, padded(eps), values["R"]))
+    best = show(padded(eps) if goal is EPS else padded_sum(base, padded(eps), found.R))
     there = "it has no real value" if math.isnan(eps) else f"the bound is still {best}"
     if unknown is not SAMPLE_SIZE:
         even_at = f"Even at {solved_name(found)} = {value:g} {there}"
@@ -159,13 +159,13 @@ def _why_not(first: Evaluation, found: Evaluation) -> NoAnswerError:
             f"The bound reaches {target} at n = {n:,}, but larger n fail again: at {largest} {again}. So no n is "
             f"enough from there on. For that one size, give --n {n} in place of {goal.flag}."
         )
-    draws = about_draws(posed, words.details(found))
+    draws = about_draws(posed, found.notes)
     return NoAnswerError(f"No n up to {largest} reaches {target}: there {there}. Give {looser}. {draws}".rstrip())
 
 
-def about_draws(asked: Question | Posed, details: Any) -> str:
+def about_draws(asked: Question | Posed, notes: Notes) -> str:
     """If the empirical risk was estimated from draws, a sentence on what they add, which no larger n takes away."""
-    added = details.get("mc_correction")
+    added = notes.error_of_draws
     typed = (x.flag for x in asked.command.takes if x.cost and x.cost.correction and x.name in asked.given)
     more = next(typed, "number of them")
     return f"The draws add {show(added)} to the empirical risk at any n; a larger {more} adds less." if added else ""

@@ -152,8 +152,9 @@ def _rows(result: Result, found: Evaluation, typed: Mapping[str, list[Any]], siz
         rows = zip(*columns.values(), strict=True) if columns else repeat((), size)
         return map(dict, map(zip, repeat(columns), rows))
 
-    def texts(lines: list[Phrase]) -> Any:
-        lines = [line for line in lines if np.any(line.where)]
+    def texts(said: Sequence[str | Phrase]) -> Any:
+        phrases = (Phrase(line) if isinstance(line, str) else line for line in said)
+        lines = [line for line in phrases if np.any(line.where)]
         if not any(line.varies for line in lines):
             return repeat(tuple(line.text() for line in lines))
         wheres = [np.broadcast_to(line.where, size).tolist() for line in lines]

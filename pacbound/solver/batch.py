@@ -1,5 +1,6 @@
 """Answering a batch: each line in order, before the next is read. A line is a question, or a saved result."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
@@ -9,10 +10,10 @@ from typing import Any
 from pacbound import bounds
 from pacbound.bounds.common.command import Command
 from pacbound.bounds.common.option import Takes
-from pacbound.errors import InputError, PacboundError, flag
+from pacbound.errors import InputError, PacboundError
 from pacbound.files.batches import Record, records
 from pacbound.results import Failure, Outcome
-from pacbound.solver.question import GUESSES, by_own_names
+from pacbound.solver.question import GUESSES, by_own_names, given_twice
 from pacbound.solver.run import REQUESTS, run
 from pacbound.solver.saved import RESULT_KEYS, replayed
 
@@ -29,8 +30,13 @@ def answer_batch(path: str, extras: Mapping[str, bool]) -> Iterator[Outcome]:
                 raise record
             line = {_name(key): value for key, value in record if value is not None}
             command = _command(line)
-            carried = {key: value for key, value in record if _is_carried(_name(key), "inputs" in line)}
-            for outcome in _outcomes(command, record, line, carried, extras):
+            pairs = []
+            for key, value in record:
+                if _is_carried(_name(key), "inputs" in line):
+                    carried[key] = value
+                elif value is not None:
+                    pairs.append((_name(key), value))
+            for outcome in _outcomes(command, pairs, "inputs" in line, extras):
                 yield replace(outcome, carried=carried) if carried else outcome
         except PacboundError as error:
             name, method = (line.get(key) and str(line[key]) for key in ("command", "method"))
@@ -43,23 +49,20 @@ def _command(line: Mapping[str, Any]) -> Command:
     return bounds.load(line["command"].strip().lower())
 
 
-def _outcomes(
-    command: Command, record: Record, line: dict[str, Any], carried: Mapping[str, Any], extras: Mapping[str, bool]
-) -> Iterator[Outcome]:
-    pairs = [(_name(key), value) for key, value in record if value is not None and key not in carried]
-    names = [x.name if (x := command.spellings.get(name)) and name not in x.shorthands else name for name, _ in pairs]
-    if len(set(names)) < len(names):
-        twice = next(name for name in names if names.count(name) > 1)
-        raise InputError(f"{flag(twice)} is given twice. Give it once; for several values, give a list.")
-    if "inputs" in line:
+def _outcomes(command: Command, pairs: Record, is_saved: bool, extras: Mapping[str, bool]) -> Iterator[Outcome]:
+    if is_saved:
+        if twice := [name for name, times in Counter(name for name, _ in pairs).items() if times > 1]:
+            raise given_twice(twice[0])
         return replayed(command, dict(pairs), lambda options: _asked(command, {**extras, **options}))
-    return _asked(command, {**extras, **by_own_names(command, (pair for pair in pairs if pair[0] != "command"))})
+    options = by_own_names(command, pairs)
+    del options["command"]
+    return _asked(command, {**extras, **options})
 
 
 def _asked(command: Command, options: dict[str, Any]) -> Iterator[Outcome]:
-    for option in command.files:
-        if option.takes is Takes.FILE and options.get(option.name) == "-":
-            raise InputError(f"{option.name} '-': a batch line cannot read standard input, or an array. Give a path.")
+    for name, value in options.items():
+        if value == "-" and name in command.options and command.options[name].takes is Takes.FILE:
+            raise InputError(f"{name} '-': a batch line cannot read standard input, or an array. Give a path.")
     return run(command, options).outcomes
 
 

@@ -68,8 +68,9 @@ def _slacks(found: Evaluation, result: Result) -> list[Ball]:
     if result.delta >= 1:
         return []
     exact, pinned = exactly(found, result)
-    base, bound, _, values = evaluate(exact, pinned=pinned)
-    slacks = [printed(result.delta) - values["log_delta"].exp()] if exact.unknown is DELTA else []
+    proved = evaluate(exact, pinned=pinned)
+    base, bound = proved.base, proved.eps
+    slacks = [printed(result.delta) - proved.values["log_delta"].exp()] if exact.unknown is DELTA else []
     if result.about.is_limit:
         return [bound - printed(result.eps)]
     slacks.append(printed(result.eps) - bound)
@@ -78,7 +79,7 @@ def _slacks(found: Evaluation, result: Result) -> list[Ball]:
             return [*slacks[:-1], _worst_case_slack(found, exact, name, pinned, printed(result.eps))]
     if result.risk is not None:
         slacks.append(printed(result.risk) - base - bound)
-        ceiling = found.noted("ceiling") or found.values["R"]
+        ceiling = found.notes.ceiling or found.R
         if ceiling <= result.risk <= ceiling * (1 + 1e-15):
             # The risk is the ceiling, which is known exactly. Balls around an equality cannot decide it, and need not.
             slacks = [slack for slack in slacks if slack >= 0 or slack < -1e-12 * ceiling]
@@ -94,7 +95,7 @@ def _worst_case_slack(found: Evaluation, exact: Posed, name: str, pinned: Mappin
         return evaluate(exact, pinned={name: q}).eps
 
     n = int(found.values["n"])
-    if not eps < evaluate(exact, pinned=pinned).values["R"]:  # no gap can be larger
+    if not eps < evaluate(exact, pinned=pinned).R:  # no gap can be larger
         covered = True
     elif exact.theorem.concave:
         covered = _under_chords(gap, pinned[name], eps)

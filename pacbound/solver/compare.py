@@ -11,7 +11,7 @@ from pacbound.bounds.common.theorem import ERROR, GAP, Kind
 from pacbound.results import Failure, Result
 from pacbound.solver.answer import attempt, headline, looseness, with_details
 from pacbound.solver.question import Question
-from pacbound.solver.words import ZERO_ONE
+from pacbound.solver.words import UNIT_LOSS, ZERO_ONE
 
 
 class Candidate(NamedTuple):
@@ -73,7 +73,7 @@ def _may_beat(candidate: Candidate, best: Result) -> bool:
 
 def extra_assumptions(result: Result, reference: Result) -> list[str]:
     """What it assumes and the reference does not. A loss in [0, 1] is no news beside the 0-1 loss."""
-    known = {*reference.assumptions, *(["the loss lies in [0, 1]"] if ZERO_ONE in reference.assumptions else [])}
+    known = {*reference.assumptions, *([UNIT_LOSS] if ZERO_ONE in reference.assumptions else [])}
     return [line for line in result.assumptions if line not in known]
 
 

@@ -1,47 +1,49 @@
 """Evaluating a theorem once. The loss is scaled and every cost is paid here, so that no theorem can forget either."""
 
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from pacbound.bounds.common.command import Command
-from pacbound.bounds.common.notes import Noted, Notes
+from pacbound.bounds.common.notes import NO_NOTES, Noted, Notes
 from pacbound.bounds.common.option import Option
-from pacbound.bounds.common.options import ACCURACY, BEST, DELTA, EMP, EPS, ERRORS
+from pacbound.bounds.common.options import BEST, DELTA, EMP, EPS, ERRORS
 from pacbound.bounds.common.reading import Reading, read
 from pacbound.bounds.common.term import Choose, Sample, Term, applies_if, require
 from pacbound.bounds.common.theorem import ERROR, EXCESS, GAP, Theorem
 from pacbound.exact import Huge, Logged, log_of
 from pacbound.files.findings import Findings
-from pacbound.numerics.floats import FLOATS
 from pacbound.numerics.machine import Num
 
 
 class Posed(NamedTuple):
     """One theorem's question. While an unknown is sought, `given` holds a trial value for it."""
 
+    given: Mapping[str, Reading]
+    files: Findings
+    m: Any
+
+    # The rest follows from the names of the options, so questions that differ only in their numbers share it.
     command: Command
     theorem: Theorem
-    given: Mapping[str, Reading] = {}
-    files: Findings = Findings()
     unknown: Option | None = None  # none is sought if ε is the answer, or if a target is checked
     costs: tuple[Option, ...] = ()
+    failure_chance: Option = DELTA  # --delta or --confidence
     goal: Option | None = None  # the option that gives the target, such as --eps
     empirical: Option | None = None  # the one that gives the empirical risk, such as --errors
-    failure_chance: Option = DELTA  # --delta or --confidence
-    general_notes: tuple[Notes, ...] = ()  # of the command and the theorem
-    notes_of_options: tuple[Notes, ...] = ()
-    m: Any = FLOATS
+    counted: str = ""  # its flag, if it is one that counts 0-1 errors
+    is_gate: bool = False
+    general_notes: Notes = NO_NOTES  # of the command and the theorem
+    notes_of_options: Notes = NO_NOTES
+    notes: Notes = NO_NOTES  # both of those, which is all unless a term notes more
     precise: bool = False  # the arithmetic is finer than floats, so it starts from the numbers as they were typed
+
+    def with_values(self, given: Mapping[str, Reading], files: Findings, m: Any) -> "Posed":
+        return Posed(given, files, m, *self[3:])
 
     @property
     def checking(self) -> bool:
         return self.goal is not None and self.unknown is None
-
-    @property
-    def counted(self) -> str:
-        """The flag that gave the empirical risk, if it is one that counts 0-1 errors."""
-        return self.empirical.flag if self.empirical is ERRORS or self.empirical is ACCURACY else ""
 
     def as_typed(self, option: Option) -> str:
         """The flag with its value, for a message."""
@@ -49,40 +51,48 @@ class Posed(NamedTuple):
         return option.flag if typed is True or hasattr(typed, "shape") else f"{option.flag} {typed}"
 
 
-class Step(NamedTuple):
-    """A term that was worked out."""
-
-    term: Term
-    value: Any
-    text: str
-
-
 @cache
 def _default(option: Option) -> Reading | None:
     return None if option.default is None else read(option, option.default)
 
 
-class Values(dict[str, Any]):
+@lru_cache(maxsize=1024)
+def _absent(command: Command, given: tuple[str, ...]) -> dict[str, None]:
+    """The names that stand for nothing: those of options that were not given, and have no default and no term."""
+    left_out = (x for x in command.keywords.values() if x.name not in given and x.default is None)
+    return dict.fromkeys(option.keyword for option in left_out if option.keyword not in command.terms)
+
+
+class Values:
     """What each name stands for in one evaluation. A term is worked out when it is first asked for.
 
     `bounds/common/term.py` lists the names that the solver supplies.
     """
 
     def __init__(self, posed: Posed, mirrored: bool = False, pinned: Mapping[str, Any] = {}) -> None:
-        unknown = posed.unknown.name if posed.unknown else ""
-        super().__init__(m=posed.m, given=posed.given, files=posed.files, kind=posed.theorem.kind, unknown=unknown)
-        self["counted"], self["mirrored"] = posed.counted, mirrored
         self.posed = posed
         self.pinned = pinned  # free parameters that are not to be searched for again
+        self.known: dict[str, Any] = {
+            **_absent(posed.command, tuple(posed.given)),
+            "m": posed.m,
+            "given": posed.given,
+            "files": posed.files,
+            "kind": posed.theorem.kind,
+            "unknown": posed.unknown.name if posed.unknown else "",
+            "counted": posed.counted,
+            "mirrored": mirrored,
+        }
         self.notes: list[Notes] = []
-        self.steps: list[Step] = []
+        self.steps: list[tuple[Term, Any, str]] = []  # each term with its value, and its line in the working
         self.choices: dict[str, Choose] = {}
 
-    def __missing__(self, name: str) -> Any:
+    def __getitem__(self, name: str) -> Any:
         """A term, or else an option. None for an option that was not given."""
-        term = self.posed.command.terms.get(name)
-        self[name] = value = self.work_out(term) if term else self.scaled(name)
-        return value
+        known = self.known
+        if name not in known:
+            term = self.posed.command.terms.get(name)
+            known[name] = self.work_out(term) if term else self.scaled(name)
+        return known[name]
 
     def number(self, option: Option) -> Any:
         """An option's value, in the units that it was typed in."""
@@ -103,97 +113,89 @@ class Values(dict[str, Any]):
 
     def work_out(self, term: Term, is_theorem: bool = False) -> Any:
         """Call its function with a value for each parameter, and keep what it notes."""
-        arguments = {}
+        arguments, known = {}, self.known
+        wrapped_option = "" if is_theorem else term.name  # as the term `radius` takes the option `radius`
         for name, is_required in term.parameters.items():
-            wraps_option = name == term.name and not is_theorem  # as the term `radius` takes the option `radius`
-            value = self.scaled(name) if wraps_option else self[name]
+            value = self.scaled(name) if name == wrapped_option else known[name] if name in known else self[name]
             if value is not None:
                 arguments[name] = value
             elif is_required:
                 raise self.posed.command.keywords.get(name, EMP).missing()
         value, text = term.function(**arguments), term.text
-        if isinstance(value, Noted):
-            self.notes.append(value)
+        if type(value) is Noted:
+            if value.notes:
+                self.notes.append(value.notes)
             value, text = value.value, value.text or text
-        if isinstance(value, Choose):
-            self.choices[term.name] = value
-            value = self.pinned[term.name] if term.name in self.pinned else value.search(lambda x: self._at(term, x))
+        if type(value) is Choose:
+            value = self._chosen(term, value)
         if text and value is not None:
-            self.steps.append(Step(term, value, text))
+            self.steps.append((term, value, text))
         return value
 
-    def _at(self, parameter: Term, value: Any) -> Any:
-        """What a free parameter minimises, at one value of it. Only what comes after the parameter is worked out."""
-        trial = Values(self.posed)
-        trial.update(self)
-        trial[parameter.name] = value
+    def _chosen(self, parameter: Term, choice: Choose) -> Any:
+        """A free parameter's best value. At each trial value, only what comes after the parameter is worked out."""
+        self.choices[parameter.name] = choice
         theorem = self.posed.theorem
-        return trial.work_out(theorem.chooses_by or theorem.eps, is_theorem=True)
+
+        def to_minimise(value: Any) -> Any:
+            trial = Values(self.posed)
+            trial.known = {**self.known, parameter.name: value}
+            return trial.work_out(theorem.chooses_by or theorem.eps, is_theorem=True)
+
+        return self.pinned[parameter.name] if parameter.name in self.pinned else choice.search(to_minimise)
 
 
 class Evaluation(NamedTuple):
     """The true risk is at most `base` + `eps`, in the units of the loss. The base is None if it is not known."""
 
+    posed: Posed
     base: Num
     eps: Num  # before the safety margin
     emp: Num
+    R: Num
     values: Values
-
-    @property
-    def posed(self) -> Posed:
-        return self.values.posed
-
-    @property
-    def notes(self) -> tuple[Notes, ...]:
-        """From the most general to the most particular. What a cost says of the subject comes last."""
-        posed = self.values.posed
-        return *posed.general_notes, *self.values.notes, *posed.notes_of_options
-
-    def noted(self, field: str) -> Any:
-        """What was last noted under this name. If nothing was, the field's default."""
-        default = getattr(Notes, field)
-        for notes in reversed(self.notes):
-            if (found := getattr(notes, field)) is not default:
-                return found
-        return default
+    notes: Notes
 
 
 def evaluate(posed: Posed, mirrored: bool = False, pinned: Mapping[str, Any] = {}) -> Evaluation:
     """`mirrored` turns the loss upside down, for a lower limit."""
     theorem = posed.theorem
     values = Values(posed, mirrored, pinned)
-    R = values["R"]
+    known, R = values.known, values["R"]
     costs = [option.cost for option in posed.costs if option.cost]
 
     # t = ln(1/δ) + the nats of every cost
-    values["log_delta"] = log_delta = values.number(posed.failure_chance).log
+    known["log_delta"] = log_delta = values.number(posed.failure_chance).log
     nats_of_costs = nats_of_splits = 0
     for cost in costs:
         nats = values.work_out(cost.nats) if cost.nats else 0
         nats_of_costs = nats_of_costs + nats
         nats_of_splits = nats_of_splits + (0 if cost.before_draws else nats)
-    values["nats_of_costs"], values["nats_of_splits"] = nats_of_costs, nats_of_splits
+    known["nats_of_costs"], known["nats_of_splits"] = nats_of_costs, nats_of_splits
 
     # q = emp/R + the correction of every cost. It is rounded down by a few last digits, and that is the safe side:
     # the theorem returns only the gap above q, which near 1 grows as q falls. The risk is measured from emp itself.
     emp = _measured(values, posed.empirical, mirrored) if posed.empirical else None
-    values["estimate"] = estimate = None if emp is None else emp / R
+    known["estimate"] = estimate = None if emp is None else emp / R
     corrections = [values.work_out(cost.correction) for cost in costs if cost.correction]
-    values["corrected"] = bool(corrections)
+    known["corrected"] = bool(corrections)
     q = None if estimate is None else posed.m.below(estimate + sum(corrections))
 
     # The theorem's ε is measured from q, and the answer's from emp. So the corrections count once more.
-    values["s"] = Sample(posed.m, values["n"], nats_of_costs - log_delta, q)
+    known["s"] = Sample(posed.m, values["n"], nats_of_costs - log_delta, q)
     eps = R * sum(corrections, values.work_out(theorem.eps, is_theorem=True))
     for cost in costs:
         if cost.factor:
-            values["factor"] = factor = values.work_out(cost.factor)
+            known["factor"] = factor = values.work_out(cost.factor)
             if emp is None:
                 raise EMP.missing()
             eps = factor * eps + (factor - 1) * emp  # factor × (emp + ε), less emp
     if q is not None and theorem.limits_training_error:
         _check_training_error(values, estimate)
-    return Evaluation(_base(values, emp), eps, emp, values)
+
+    # The notes run from the most general to the most particular. What a cost says of the subject comes last.
+    notes = posed.general_notes.then(*values.notes, posed.notes_of_options) if values.notes else posed.notes
+    return Evaluation(posed, _base(values, emp), eps, emp, R, values, notes)
 
 
 def _measured(values: Values, option: Option, mirrored: bool) -> Num:
@@ -210,7 +212,7 @@ def _measured(values: Values, option: Option, mirrored: bool) -> Num:
 
 def _check_training_error(values: Values, estimate: Num) -> None:
     """A theorem of the kind ERROR allows none, unless it has worked out an allowance."""
-    posed, allowed, R = values.posed, values.get("allowed_emp"), values["R"]
+    posed, allowed, R = values.posed, values.known.get("allowed_emp"), values["R"]
     assert posed.empirical
     if allowed is not None:
         cause = "This method allows a training error of {} here, and it is {}."
@@ -239,5 +241,5 @@ def planned_size(found: Evaluation, planner: Term) -> Num:
     """The n of a theorem that gives it directly. --eps is counted from the risk as measured."""
     posed, values = found.posed, found.values
     assert posed.goal
-    values["target"] = values.number(posed.goal) + (found.emp if posed.goal is EPS else 0)
+    values.known["target"] = values.number(posed.goal) + (found.emp if posed.goal is EPS else 0)
     return values.work_out(planner)

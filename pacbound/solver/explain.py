@@ -42,7 +42,7 @@ def working(found: Evaluation, result: Result | VersusResult) -> dict[str, Any]:
     posed, values = found.posed, found.values
     sample, R = values["s"], values["R"]
     paid = [x.cost.nats.text for x in posed.costs if x.cost and x.cost.nats]
-    steps = [("ln(1/δ)", -result.log_delta, "confidence"), *((x.text, x.value, x.term.buys) for x in values.steps)]
+    steps = [("ln(1/δ)", -result.log_delta, "confidence"), *((text, x, term.buys) for term, x, text in values.steps)]
     steps.insert(1 + len(paid), (" + ".join(["t = ln(1/δ)", *paid]), sample.t, ""))
     if sample.seen is not None:
         steps.insert(1, ("q = emp/R + Δ" if values["corrected"] else "q = emp/R", sample.seen, ""))
@@ -50,7 +50,7 @@ def working(found: Evaluation, result: Result | VersusResult) -> dict[str, Any]:
     given: dict[str, Any] = {"n": result.n if sample.n is None else int(sample.n), "ln(1/δ)": -result.log_delta, "R": R}
     for option in posed.command.options.values():
         is_input = option.range and option.symbol and option.slot not in (GOAL, EMPIRICAL, FAILURE_CHANCE)
-        if is_input and (option.name in posed.given or values.get(option.keyword) is not None):
+        if is_input and (option.name in posed.given or values.known.get(option.keyword) is not None):
             number = values.number(option)
             if isinstance(plain := getattr(number, "log", number), int | float):
                 given.setdefault(option.symbol if plain is number else f"ln {option.symbol}", plain)
@@ -75,7 +75,7 @@ def working(found: Evaluation, result: Result | VersusResult) -> dict[str, Any]:
 
 def _shares_of_delta(found: Evaluation) -> list[dict[str, Any]]:
     """Who spends how much of δ, and among what that part is split."""
-    posed, known = found.posed, found.values
+    posed, known = found.posed, found.values.known
     of_sample, of_draws = [], []
     for option in posed.costs:
         if option.cost and option.cost.ways:
@@ -92,13 +92,13 @@ def _shares_of_delta(found: Evaluation) -> list[dict[str, Any]]:
 
 
 def explanation(found: Evaluation, result: Result) -> dict[str, Any]:
-    base, eps, emp, values = found
+    base, eps, emp, values = found.base, found.eps, found.emp, found.values
     told: dict[str, Any] = working(found, result) | {"eps": eps, "risk": base + eps if base else None}
     if emp is not None:
         told["given"]["empirical risk"] = emp
     if values["corrected"]:
         told["where"].append("ε is measured from the empirical risk as given, so Δ is added to it")
-    if factor := values.get("factor"):
+    if factor := values.known.get("factor"):
         told["factor"] = factor
         told["where"].append(f"the risk of {result.about.subject.noun} is {factor} times the theorem's")
     if result.risk_lower is not None:

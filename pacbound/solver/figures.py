@@ -54,7 +54,7 @@ def figures(found: Evaluation, add: Callable[[Num, Num], Num], whole: Callable[[
         verdict = m.where(holds, PASS, m.where(fails, FAIL, UNDECIDED))
 
     log_delta, delta = found.values["log_delta"], delta_of(posed, found.values["log_delta"])
-    useless = found.noted("vacuous")
+    useless = found.notes.vacuous
     vacuous = (bound >= vacuous_from(found)) | (log_delta > -1e-15) | (False if useless is None else useless)
 
     n = whole(found.values["n"])
@@ -80,7 +80,7 @@ def solved_name(found: Evaluation) -> str | None:
 
 def vacuous_from(found: Evaluation) -> Num:
     """The risk from which on a bound says nothing."""
-    baseline, R = found.values.number(BASELINE), found.values["R"]
+    baseline, R = found.values.number(BASELINE), found.R
     return R if baseline is None else found.posed.m.min(baseline, R)
 
 
@@ -92,7 +92,7 @@ def _reached(found: Evaluation) -> tuple[Num, Num]:
     eps = padded(found.eps)
     if base is None:
         return eps, None
-    ceiling = found.values["R"] if (exact := found.noted("ceiling")) is None else exact
+    ceiling = found.R if (exact := found.notes.ceiling) is None else exact
     risk = padded_sum(base, eps, ceiling)
     if posed.theorem.kind is ERROR:
         return risk, risk
@@ -118,7 +118,7 @@ def is_two_sided(posed: Posed) -> bool:
 
 def lower_limit(found: Evaluation) -> Num:
     """R, less the upper limit for the loss R − ℓ."""
-    R = found.values["R"]
+    R = found.R
     lower = found.base - padded(evaluate(found.posed, mirrored=True).eps) - SUM_MARGIN * R
     return found.posed.m.where((lower < 0) & (lower > -2 * MARGIN * R), 0.0, lower)  # only the margins took it below 0
 

@@ -14,6 +14,7 @@ from pacbound.bounds.common.reading import Reading
 from pacbound.bounds.common.theorem import Theorem
 from pacbound.errors import InputError
 from pacbound.files.findings import Asked, Findings
+from pacbound.numerics.floats import FLOATS
 from pacbound.solver.evaluate import Posed, Values
 from pacbound.solver.question import Question
 
@@ -32,10 +33,12 @@ class Read(NamedTuple):
 
 
 def has_files(question: Question) -> bool:
-    """Whether there is anything to read. --per alone counts, so that the reader says what it lacks."""
-    given = question.given
-    is_file = (x.takes is Takes.FILE and not x.needs for x in question.command.files if x.name in given)
-    return "per" in given or any(is_file)
+    return not question.given.keys().isdisjoint(question.command.calling_reader)
+
+
+def _value_of(term: str, command: Command, theorem: Theorem, given: Mapping[str, Reading]) -> Any:
+    """That of a term which needs only the options, before the question is posed."""
+    return Values(Posed(given, NO_FILES, FLOATS, command, theorem))[term]
 
 
 def asked_of(question: Question, theorem: Theorem, looseness: Callable[[Findings], float]) -> Asked:
@@ -44,7 +47,7 @@ def asked_of(question: Question, theorem: Theorem, looseness: Callable[[Findings
     if sum(not source.in_memory and source.given == "-" for source in sources) > 1:
         raise InputError("Only one file can come from standard input. Give a path for the others.")
     clashing = {b.name for pair in command.clashes for a, b in (pair, pair[::-1]) if a.name in given}
-    R = Values(Posed(command, theorem, given))["R"]
+    R = _value_of("R", command, theorem, given)
     values = {name: reading.plain for name, reading in given.items()}
     least_range = R.min() if getattr(R, "ndim", 0) else R
     return Asked(values, command.options.keys() - clashing, least_range, theorem.traits, looseness)
@@ -85,7 +88,7 @@ def _taken(question: Question, theorem: Theorem, so_far: Read, found: Findings) 
                     f"{other.flag} and {command.options[found.file].flag} both give the class. Leave one out."
                 )
             counted = {**given, **Read({}).with_options(command, found.options).given}
-            among = Values(Posed(command, theorem, counted))["examples_measured"] if other is ERRORS else 1
+            among = _value_of("examples_measured", command, theorem, counted) if other is ERRORS else 1
             _check_agrees(other, given[other.name], value * among)
             changes[other.name] = None
         if ACCURACY in typed:  # the answer goes on speaking of accuracy

@@ -26,7 +26,9 @@ from pacbound.bounds.common.options import (
 )
 from pacbound.bounds.common.theorem import EXCESS, Theorem
 from pacbound.errors import InputError, RefusalError
+from pacbound.numerics.floats import FLOATS
 from pacbound.solver.evaluate import Posed
+from pacbound.solver.files import NO_FILES
 
 IN_EVERY_QUESTION = (SAMPLE_SIZE, SOLVE, GRADED, BASELINE)
 USUAL = Notes(subject=Subject("every hypothesis"), measure=Measure("empirical risk", is_own_error=True))
@@ -65,17 +67,26 @@ def plan_for(command: Command, method: str, names: tuple[str, ...], sought: str)
 
     in_use = [option for option in (*options, unknown) if option and option not in idle]
     in_slot = {option.slot: option for option in in_use}
+    empirical = in_slot.get(EMPIRICAL)
     of_kind = [USUAL_FOR_EXCESS] if theorem.kind is EXCESS and not theorem.is_limit else []
+    general_notes = USUAL.then(command.notes, *of_kind, theorem.notes)
+    notes_of_options = Notes().then(*(option.notes for option in in_use if option.notes))
     posed = Posed(
+        {},
+        NO_FILES,
+        FLOATS,
         command,
         theorem,
         unknown=unknown,
         costs=(*costs, *command.implied_costs(names)),
         goal=in_slot.get(GOAL),
-        empirical=in_slot.get(EMPIRICAL),
+        empirical=empirical,
+        counted=empirical.flag if empirical in (ERRORS, ACCURACY) else "",
+        is_gate=any(option.gate for option in in_use),
         failure_chance=in_slot.get(FAILURE_CHANCE, DELTA),
-        general_notes=(USUAL, command.notes, *of_kind, theorem.notes),
-        notes_of_options=tuple(option.notes for option in in_use if option.notes),
+        general_notes=general_notes,
+        notes_of_options=notes_of_options,
+        notes=general_notes.then(notes_of_options),
     )
     return posed, idle
 

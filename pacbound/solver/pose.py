@@ -38,7 +38,7 @@ def begin(command: Command, method: str, read: Read, lenient: bool = False, m: A
         if isinstance(reading.value, str) and (option := command.options[name]).range:  # such as --beta best
             raise InputError(f"{option.flag} {reading.value} goes with {option.goes_with}. Give a number.")
     try:
-        found = first_look(posed._replace(given=given, files=read.found, m=m))
+        found = first_look(posed.with_values(given, read.found, m))
     except RefusalError as error:  # a term may find that an option has no effect at these values
         if not (lenient and error.ignores in given and _may_drop(command.options[error.ignores], posed.theorem)):
             raise
@@ -70,14 +70,14 @@ def _check_file_may_supply(command: Command, read: Read, option: Option, idle: l
 
 def _check_suits(found: Evaluation) -> None:
     """Whether the loss, the number of labels and the target suit the theorem."""
-    posed, R = found.posed, found.values["R"]
+    posed, R = found.posed, found.R
     theorem = posed.theorem
-    for_zero_one = "This method" if GRADED not in theorem.holds_for else posed.counted or found.noted("zero_one")
+    for_zero_one = "This method" if GRADED not in theorem.holds_for else posed.counted or found.notes.zero_one
     if for_zero_one:
         graded = "{} holds for the 0-1 loss only, and the file holds other values."
         applies_if(posed.m, not posed.files.graded, graded, for_zero_one)
         applies_if(posed.m, R == 1, "{} is for the 0-1 loss only, and cannot take --loss-range {}.", for_zero_one, R)
-    labels = found.noted("labels")
+    labels = found.notes.labels
     if labels and posed.files.labels > labels:
         raise InputError(f"The file has {posed.files.labels:,} labels, and the class {labels:,}. Give it labels=K.")
     if found.base is None and posed.goal and posed.goal is not EPS:

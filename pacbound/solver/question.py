@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from pacbound import bounds
 from pacbound.bounds.common.command import Command
-from pacbound.bounds.common.option import Takes
+from pacbound.bounds.common.option import Option, Takes
 from pacbound.bounds.common.options import CERTIFY, EXPLAIN, METHOD, SOLVE
 from pacbound.bounds.common.reading import Reading, choose, read
 from pacbound.errors import InputError, flag, joined, quoted, suggestion
+from pacbound.results import GROUP
 
 GUESSES = {  # what people call an option, though it is not spelt alike
     "correct": "--accuracy, as in 95/100",
@@ -65,9 +66,14 @@ class Question(NamedTuple):
         return self._replace(explain=False, certify=False)
 
     @property
+    def grouping(self) -> Option | None:
+        """The option that makes several questions out of this one, a group of a file's rows each."""
+        option = self.command.grouping
+        return option if option and option.name in self.given and GROUP not in self.given else None
+
+    @property
     def own(self) -> tuple[str, ...]:
-        """The names of the user's formulas, which are among the command's theorems."""
-        return tuple(name for name, theorem in self.command.theorems.items() if theorem.typed)
+        return self.command.own_formulas
 
     @property
     def chosen(self) -> tuple[str, ...]:
@@ -86,8 +92,9 @@ class Question(NamedTuple):
 def by_own_names(command: Command, spelt: Iterable[tuple[str, Any]], arguments: Sequence[Any] = ()) -> dict[str, Any]:
     """The options by their own names, from any spelling of those, and from the bare words that stand for some."""
     options: dict[str, Any] = {}
-    bare = zip(command.arguments[len(arguments) - 1] if arguments else (), arguments, strict=True)
-    for option, value in bare:
+    may_repeat = set()  # an option that repeats may follow its bare word
+    for option, value in zip(command.arguments[len(arguments) - 1] if arguments else (), arguments, strict=True):
+        may_repeat |= {option.name} if option.repeats else set()
         if option.takes is Takes.FILE:
             from pacbound.files.source import Source
 
@@ -100,10 +107,14 @@ def by_own_names(command: Command, spelt: Iterable[tuple[str, Any]], arguments: 
         if value is None:
             continue
         name = option.name if option else name
-        if name in options and not (option and option.repeats):
-            raise InputError(f"{flag(name)} is given twice. Give it once.")
+        if name in options and name not in may_repeat:
+            raise given_twice(name)
         options[name] = [*as_list(options[name]), *as_list(value)] if name in options else value
     return options
+
+
+def given_twice(name: str) -> InputError:
+    return InputError(f"{flag(name)} is given twice. Give it once; for several values, give a list.")
 
 
 def as_list(given: Any) -> list[Any]:

@@ -52,7 +52,7 @@ def take_spacing(options: dict[str, Any]) -> Spacing:
 
 def with_own_formulas(command: Command, options: Mapping[str, Any]) -> tuple[Question, dict[str, Any]]:
     """A question with no options yet, but with the user's own formulas; and the options to give it."""
-    if any(x.name in options and x.name in command.options for x in (FORMULA, SET)):
+    if (FORMULA.name in options or SET.name in options) and FORMULA.name in command.options:
         from pacbound.solver.formulas import with_formulas
 
         command, options = with_formulas(command, options)
@@ -61,9 +61,8 @@ def with_own_formulas(command: Command, options: Mapping[str, Any]) -> tuple[Que
 
 def run(command: Command, given: Mapping[str, Any]) -> Run:
     """Raises unless at least one outcome has an answer. The rest are computed as they are consumed."""
-    options = dict(given)
+    question, options = with_own_formulas(command, given)
     compare, spacing = bool(take(options, COMPARE)), take_spacing(options)
-    question, options = with_own_formulas(command, options)
     axes = {}
     for name, value in list(options.items()):
         if is_several(value) and (option := question.command.options.get(name)) and option.range:
@@ -91,10 +90,10 @@ def run_question(question: Question, axes: dict[str, list[Any]], compare: bool =
     for name, values in axes.items():
         if not question.given.keys().isdisjoint(command.options[name].picked_beside):
             question = question.with_options({TRIED.name: times(question.given.get(TRIED.name), len(values))})
-    groups = _groups(question)
-    if groups:
+    if grouping := question.grouping:
+        groups = _groups(question)
         if len(axes) > 1:
-            raise InputError("--per sweeps over the groups. Sweep at most one option beside it.")
+            raise InputError(f"{grouping.flag} sweeps over the groups. Sweep at most one option beside it.")
         axes = {GROUP: list(groups.each), **axes}
     if not axes and not compared:
         return Run(question, iter([reply(question, compare)]))
@@ -104,15 +103,12 @@ def run_question(question: Question, axes: dict[str, list[Any]], compare: bool =
     if max(len(methods), 1) * prod(map(len, axes.values())) > MAX_RESULTS:
         raise InputError(f"{joined(map(flag, axes), 'and')}: {TOO_MANY}.")
     outcomes = swept(question, axes, methods if command.has_methods else (), compare or compared)
-    if groups:
+    if grouping:
         outcomes = iter(_of_all_groups(list(outcomes), worst_first=bool(groups.column), compared=compared))
     return Run(question, outcomes, tuple(axes), compared)
 
 
 def _groups(question: Question) -> Any:
-    """The groups of --per, if it makes several questions out of this one."""
-    if "per" not in question.given or GROUP in question.given:
-        return None
     from pacbound.files.models import groups_of
 
     check_clashes(question.command, tuple(question.given))

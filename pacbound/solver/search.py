@@ -38,7 +38,8 @@ def span_of(option: Option) -> Span:
 def at(posed: Posed, value: Num) -> Posed:
     """With a trial value of the unknown, or of its logarithm if its range is logged."""
     assert posed.unknown
-    return posed._replace(given={**posed.given, posed.unknown.name: Reading(None, None, wrapped(posed.unknown, value))})
+    trial = Reading(None, None, wrapped(posed.unknown, value))
+    return posed.with_values({**posed.given, posed.unknown.name: trial}, posed.files, posed.m)
 
 
 def room(found: Evaluation) -> Num:
@@ -72,8 +73,8 @@ class Search:
         assert posed.goal
         self.m = posed.m
         self.side = -1 if posed.theorem.is_limit else 1
-        self.stride = first.noted("stride")
-        self.even_only = first.noted("even_only")
+        self.stride = first.notes.stride
+        self.even_only = first.notes.even_only
         self.span = span_of(posed.unknown)
         self.easiest = self.span.sign * posed.given[posed.unknown.name].plain + 0.0
         self.target = first.values.number(posed.goal) * (1 if self.span.whole else SPARE)
@@ -103,7 +104,7 @@ class Search:
         allowed = self.target * (1 - SUM_MARGIN / 2) - found.base if by_risk else self.target
         ratio = eps / m.max(allowed, TINY)
         excess = m.where((allowed > 0) & (ratio < math.inf), m.log(m.max(ratio, TINY)), outside)
-        if not by_risk or (ceiling := found.noted("ceiling")) is None:
+        if not by_risk or (ceiling := found.notes.ceiling) is None:
             return excess
         return m.where(padded_sum(found.base, eps, ceiling) <= self.target, m.min(excess, -TINY), excess)
 

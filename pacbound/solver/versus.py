@@ -39,7 +39,7 @@ def two_limits(question: Question) -> VersusResult:
         log_delta=log_delta,
         inputs=question.typed,
         details=details,
-        assumptions=tuple(line.text() for line in words.assumptions(found)),
+        assumptions=words.stated(found),
         warnings=(DEFAULT_DELTA,) if about.default_delta and not numbers.get("holds") else (),
         about=about._replace(two_sided=False),  # its limits are worded on their own
         **numbers,
@@ -64,7 +64,7 @@ def _planned(found: Evaluation) -> dict[str, Any]:
 
 def _measured(found: Evaluation, details: dict[str, Any]) -> dict[str, Any]:
     """A gate's lower limit goes among the details: it has all of δ, so it does not hold together with the upper."""
-    n, R = found.values["n"], found.values["R"]
+    n, R = found.values["n"], found.R
     swapped = evaluate(found.posed, mirrored=True)
     upper, lower = (
         sign * float(min(padded(x.eps) + SUM_MARGIN * R, R)) + 0.0 for sign, x in ((1, found), (-1, swapped))
@@ -107,4 +107,4 @@ def _slacks(found: Evaluation, result: VersusResult) -> list[Any]:
         raise InputError(EVERY_LARGER_N)
     exact = found.posed._replace(m=BALLS, precise=True)
     limits = {False: result.upper, True: -result.details.get("bound_lower", result.lower)}
-    return [printed(x) - evaluate(exact, mirrored).eps for mirrored, x in limits.items() if x < found.values["R"]]
+    return [printed(x) - evaluate(exact, mirrored).eps for mirrored, x in limits.items() if x < found.R]

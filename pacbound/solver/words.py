@@ -1,11 +1,11 @@
 """What an answer says beside its numbers: its inputs, its assumptions, its warnings, and whom it is about."""
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, reduce
 from typing import Any
 
 from pacbound.bounds.common.command import Command
-from pacbound.bounds.common.notes import INDEPENDENT, Phrase, phrase
+from pacbound.bounds.common.notes import INDEPENDENT, Phrase, Source, phrase
 from pacbound.bounds.common.option import Takes
 from pacbound.bounds.common.options import (
     ACCURACY,
@@ -32,24 +32,32 @@ from pacbound.solver.question import Question
 from pacbound.solver.search import span_of
 
 ZERO_ONE = "the loss is the 0-1 loss"
-SHARES = (EMP.name, ACCURACY.name, "emp_all")  # the options that give a count of errors as a share
+UNIT_LOSS = "the loss lies in [0, 1]"
 
 
 def is_zero_one(found: Evaluation) -> bool:
-    return GRADED not in found.posed.theorem.holds_for or bool(found.posed.counted or found.noted("zero_one"))
+    return GRADED not in found.posed.theorem.holds_for or bool(found.posed.counted or found.notes.zero_one)
 
 
-def assumptions(found: Evaluation) -> list[Phrase]:
+def assumptions(found: Evaluation) -> list[str | Phrase]:
     """First the sampling and the loss; then those of the command, the theorem, its terms, the options and the files."""
-    posed, values, notes = found.posed, found.values, found.notes
-    loss = ZERO_ONE if is_zero_one(found) else phrase("the loss lies in [0, {}]", values["R"])
-    sampling = found.noted("sampling") or posed.files.sampling or INDEPENDENT
-    lines = [sampling, loss, *(line for each in notes for line in each.assumes), *posed.files.assumptions]
-    waived = {line for each in notes for line in each.waives}
-    listed = {
-        x.template: x for x in (Phrase(x) if isinstance(x, str) else x for x in lines) if x.template not in waived
-    }
-    return [*listed.values(), *_readings(found)]
+    files, notes = found.posed.files, found.notes
+    loss: str | Phrase = ZERO_ONE if is_zero_one(found) else UNIT_LOSS
+    if loss is UNIT_LOSS and not found.posed.m.all(found.R == 1):
+        loss = phrase("the loss lies in [0, {}]", found.R)
+    lines = notes.sampling or files.sampling or INDEPENDENT, loss, *notes.assumes, *files.assumptions
+    once_each = {line if isinstance(line, str) else line.template: line for line in lines}
+    for waived in notes.waives:
+        once_each.pop(waived, None)
+    return [*once_each.values(), *_readings(found)]
+
+
+def stated(found: Evaluation) -> tuple[str, ...]:
+    """The assumptions as texts. With arrays, those that any element makes."""
+    m = found.posed.m
+    return tuple(
+        [x if isinstance(x, str) else x.text() for x in assumptions(found) if isinstance(x, str) or m.any(x.where)]
+    )
 
 
 def _readings(found: Evaluation) -> Iterator[Phrase]:
@@ -58,10 +66,12 @@ def _readings(found: Evaluation) -> Iterator[Phrase]:
     if posed.empirical is ACCURACY and (baseline := values.number(BASELINE)) is not None:
         yield phrase("guessing has a risk of {}, which is an accuracy of {}%", baseline, 100 - 100 * baseline)
     if posed.unknown is SAMPLE_SIZE:
-        if found.noted("stride") and not posed.theorem.is_limit:
+        if found.notes.stride and not posed.theorem.is_limit:
             yield phrase("the bound does not rise again between the larger n that were checked, on a grid up to 1e18")
         return
-    is_typed_share = not (posed.given.keys().isdisjoint(SHARES) or posed.unknown is EMP or posed.files.read)
+    is_typed_share = (
+        posed.empirical and posed.empirical.may_be_rounded and not (posed.unknown is EMP or posed.files.read)
+    )
     if is_typed_share and GRADED not in posed.theorem.holds_for and posed.theorem.kind is GAP:
         count = found.emp * values["examples_measured"]
         rounded = "the empirical risk was not rounded down (it makes {} errors; for a count, give --errors)"
@@ -72,7 +82,7 @@ def warnings(found: Evaluation, numbers: Figures) -> list[Phrase]:
     """None of them can make an answer optimistic. The one that only names a default comes last. A PASS has none."""
     posed = found.posed
     m, unknown = posed.m, posed.unknown
-    listed = [line for each in found.notes for line in each.warns]
+    listed = list(found.notes.warns)
     if unknown is DELTA and posed.goal is RISK:
         not_a_check = "Nothing was checked: this solved for δ. For a gate, give --max-risk {} instead."
         listed.append(phrase(not_a_check, found.values.number(RISK)))
@@ -92,7 +102,7 @@ def warnings(found: Evaluation, numbers: Figures) -> list[Phrase]:
 
 
 def _why_vacuous(found: Evaluation, numbers: Figures) -> Iterator[Phrase]:
-    limit, R = vacuous_from(found), found.values["R"]
+    limit, R = vacuous_from(found), found.R
     too_high = (numbers.eps if numbers.risk is None else numbers.risk) >= limit
     yield Phrase(VACUOUS + "the failure chance is 1.", (), numbers.log_delta > -1e-15)
     if accuracy_is(found.posed):
@@ -109,14 +119,14 @@ def _no_better_than_guessing(found: Evaluation, numbers: Figures) -> Iterator[Ph
     If K is not known, the warning is for two. It is then left out where the measured error is itself a half or more,
     since that suggests many labels, and for a group of rows, whose accuracy may be a precision.
     """
-    posed, labels = found.posed, found.noted("labels")
+    posed, labels = found.posed, found.notes.labels
     if BASELINE.name in posed.given or posed.files.graded or posed.theorem.is_limit:
         return
     if not labels and (not is_zero_one(found) or "group" in posed.files.details):
         return
     K = labels or 2
     bound = numbers.eps if numbers.risk is None else numbers.risk
-    where = (bound >= (K - 1) / K) & (bound < 1) & (found.values["R"] == 1) & (numbers.log_delta <= -1e-15)
+    where = (bound >= (K - 1) / K) & (bound < 1) & (found.R == 1) & (numbers.log_delta <= -1e-15)
     if not posed.m.any(where):
         return
     if K > 2:
@@ -144,10 +154,9 @@ def details(found: Evaluation, risk: Num = None) -> dict[str, Any]:
     derived = dict(found.posed.files.details)
     for term, value, _ in values.steps:
         if term.detail:
-            derived[term.detail] = value * values["R"] if term.units else value
-    for each in found.notes:
-        for key, value in (each.details or {}).items():
-            derived[key] = value.text() if isinstance(value, Phrase) else value
+            derived[term.detail] = value * found.R if term.units else value
+    for key, value in found.notes.details.items():
+        derived[key] = value.text() if isinstance(value, Phrase) else value
     if risk is not None and accuracy_is(found.posed):
         derived["accuracy"] = m.max(1 - risk - SUM_MARGIN, 0.0)
     return derived
@@ -160,10 +169,10 @@ def inputs(question: Question, found: Evaluation) -> dict[str, Any]:
     """
     posed, files = found.posed, found.posed.files
     given = {name: x for name, x in question.given.items() if name in posed.given or _replaced_by_file(posed, name)}
-    if files.read and not (files.assumptions or files.rows or "every_loss" in found.values):
+    if files.read and not (files.assumptions or files.rows or "every_loss" in found.values.known):
         of_files = [option for option in posed.command.files if option.name in given]
         sources = [given[option.name].value for option in of_files if option.takes is Takes.FILE]
-        if not all(source.lasting for source in sources) and "changes" not in found.values:
+        if not all(source.lasting for source in sources) and "changes" not in found.values.known:
             given = {name: x for name, x in posed.given.items() if posed.command.options[name] not in of_files}
             given.pop(posed.unknown.name if posed.unknown else "", None)
     typed = {name: reading.typed for name, reading in given.items()}
@@ -179,28 +188,30 @@ def _replaced_by_file(posed: Posed, name: str) -> bool:
 
 
 def about(found: Evaluation) -> About:
-    posed, theorem = found.posed, found.posed.theorem
-    source = theorem.source
-    for each in found.notes:
-        source = source.together_with(each.source) if each.source else source
+    posed, theorem, notes = found.posed, found.posed.theorem, found.notes
+    grouping = posed.command.grouping
+    assert notes.subject
+    assert notes.measure
     return About(
         topic=posed.command.topic,
         title=theorem.title,
         formula=theorem.formula,
-        source=source,
-        subject=found.noted("subject"),
-        measure=found.noted("measure"),
+        source=reduce(Source.together_with, notes.sources, theorem.source),
+        subject=notes.subject,
+        measure=notes.measure,
         labels=_labels(posed.command),
+        notes=notes,
         event=theorem.event,
         conditions=theorem.notes.assumes,
-        scope=found.noted("scope"),
-        items=found.noted("items") or "examples",
+        scope=notes.scope,
+        items=notes.items or "examples",
+        grouped_by=posed.given[grouping.name].value if grouping and grouping.name in posed.given else "",
         rows=" and ".join(posed.files.rows),
         accuracy_is=accuracy_is(posed),
         vacuous_from=vacuous_from(found),
-        gate=any(posed.command.options[name].gate for name in posed.given),
+        gate=posed.is_gate,
         two_sided=is_two_sided(posed),
-        planned="power" in posed.given and not theorem.typed,
+        planned=theorem.plans,
         is_limit=theorem.is_limit,
         default_delta=posed.failure_chance.name not in posed.given,
         typeset=theorem.typeset,

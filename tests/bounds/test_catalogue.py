@@ -201,5 +201,5 @@ def test_every_method_has_a_bibtex_entry(name):
     command = bounds.load(name)
     forms = [form for method in command.theorems for form in command.forms(method)]
     notes = [x.notes for x in (*forms, *command.options.values()) if x.notes]
-    for source in filter(None, (x.source for x in (*forms, *notes))):
+    for source in [*(x.source for x in forms), *(source for x in notes for source in x.sources)]:
         assert bibtex([source.cite]).count("year = ") == len(source.cite.split())

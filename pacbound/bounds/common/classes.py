@@ -75,9 +75,13 @@ def Lambda(s: Sample, log_size: Real) -> Real:
 
 
 @term("d", label="bound on the VC dimension")
-def vc_dimension(m: Math, hypotheses: HypothesisClass | None = None, d: Real | None = None) -> Noted:
-    details = {"vc_dimension": hypotheses.vc_dimension} if hypotheses else None
-    return Noted(dimension_of(m, hypotheses, d), details=details)
+def vc_dimension(m: Math, hypotheses: HypothesisClass | None = None, d: Real | None = None) -> Real | Noted:
+    return with_dimension(dimension_of(m, hypotheses, d), hypotheses)
+
+
+def with_dimension(value: Any, hypotheses: HypothesisClass | None) -> Any:
+    """If the class was described, the answer's details give its VC dimension."""
+    return Noted(value, details={"vc_dimension": hypotheses.vc_dimension}) if hypotheses else value
 
 
 def dimension_of(m: Math, hypotheses: HypothesisClass | None, d: Real | None) -> Real:

@@ -1,13 +1,13 @@
 """A command: its options, its notation and its theorems."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from types import ModuleType
 from typing import Literal
 
-from pacbound.bounds.common.notes import Notes
-from pacbound.bounds.common.option import Option
+from pacbound.bounds.common.notes import NO_NOTES, Notes
+from pacbound.bounds.common.option import Option, Takes
 from pacbound.bounds.common.term import Term
 from pacbound.bounds.common.theorem import Theorem
 
@@ -20,7 +20,7 @@ class Command:
     question: str  # for the help
     examples: tuple[str, ...]
     takes: tuple[Option, ...]
-    notes: Notes = field(default_factory=Notes)  # of all its answers
+    notes: Notes = NO_NOTES  # of all its answers
     reader: str = ""  # the module of `pacbound.files` that reads its files
     files: tuple[Option, ...] = ()  # the options that the reader takes
     featured: tuple[Option, ...] = ()  # its short help shows them, beside the common ones
@@ -61,6 +61,21 @@ class Command:
     @cached_property
     def theorems(self) -> dict[str, Theorem]:
         return {each.name: each for each in self.declared if isinstance(each, Theorem) and not each.when}
+
+    @cached_property
+    def own_formulas(self) -> tuple[str, ...]:
+        """The names of the user's formulas, which are among its theorems."""
+        return tuple(name for name, theorem in self.theorems.items() if theorem.typed)
+
+    @cached_property
+    def grouping(self) -> Option | None:
+        """The option that parts a file's rows into groups."""
+        return next((option for option in self.takes if option.makes_groups), None)
+
+    @cached_property
+    def calling_reader(self) -> list[str]:
+        """The options that give the reader work. Groups with no file count, so that it says what they lack."""
+        return [name for name, x in self.options.items() if x is self.grouping or (x.takes is Takes.FILE and not x.needs)]
 
     def forms(self, method: str) -> list[Theorem]:
         """A theorem's usual form, and then its special ones whose option this command has."""

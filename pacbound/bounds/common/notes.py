@@ -1,8 +1,9 @@
 """What an answer says beside its numbers: whom it is about, what it assumes, and where its theorem comes from."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from enum import Enum
+from itertools import compress, count
+from operator import is_not
 from typing import Any, NamedTuple
 
 from pacbound.errors import fixed
@@ -97,9 +98,8 @@ def phrase(template: str, *shown: object) -> Phrase:
     return Phrase(template, shown)
 
 
-@dataclass(frozen=True, kw_only=True)
-class Notes:
-    """A command, a theorem, an option or a term may each have some. Where two say one thing, the later holds."""
+class Notes(NamedTuple):
+    """A command, a theorem, an option or a term may each have some. An answer has all of them, by `then`."""
 
     # The wording
     assumes: tuple[str | Phrase, ...] = ()
@@ -110,24 +110,43 @@ class Notes:
     subject: Subject | None = None
     measure: Measure | None = None
     scope: str = ""  # a phrase that widens the statement
-    source: Source | None = None  # to cite beside the theorem's
-    details: Mapping[str, Any] | None = None  # for the JSON
+    sources: tuple[Source, ...] = ()  # to cite beside the theorem's
+    in_paper: tuple[str, ...] = ()  # sentences of LaTeX, on what was not typed
+    details: Mapping[str, Any] = {}  # for the JSON
 
     # What the solver must check or know
     zero_one: str = ""  # if something holds for the 0-1 loss only, what to call it
     labels: int | None = None  # the most labels that it allows for
     stride: float = 0  # if the bound may rise with n, the widest ratio at which to check larger n
     even_only: bool = False  # it is monotone along even n alone
+    saw_tooth_up_to: Any = None  # if it moves in whole errors, and so is not monotone at a fixed rate: the largest n
     ceiling: Any = None  # a float that the risk is exactly known not to exceed
     vacuous: Any = None  # where it says nothing, whatever its number
+    error_of_draws: Any = None  # if random draws estimated the empirical risk, what they add to it at any n
+
+    def then(self, *later: "Notes") -> "Notes":
+        """All together. Lists and details are joined, and where two say one thing, the later holds."""
+        together = list(self)
+        for notes in later:
+            for place in compress(count(), map(is_not, notes, NO_NOTES)):
+                said, default = notes[place], NO_NOTES[place]
+                if default == ():
+                    together[place] += said
+                else:
+                    together[place] = {**together[place], **said} if default == {} else said
+        return Notes(*together)
 
 
-@dataclass(frozen=True)
-class Noted(Notes):
-    """What a term or a theorem returns if it has more to say than its value."""
+NO_NOTES = Notes()
 
-    value: Any
-    text: str = ""  # its line in the working, if that depends on the question
+
+class Noted:
+    """What a term or a theorem returns if it has more to say than its value. The keywords are those of `Notes`."""
+
+    def __init__(self, value: Any, text: str = "", **notes: Any) -> None:
+        self.value = value
+        self.text = text  # its line in the working, if that depends on the question
+        self.notes = Notes(**notes) if notes else None
 
 
 INDEPENDENT = "the examples are i.i.d."

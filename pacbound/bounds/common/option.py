@@ -91,6 +91,8 @@ class Option:
     binding: bool = False  # it is part of the question, so --compare never drops it. Nor does it drop a cost
     units: int = 0  # the power of the loss's unit that it is in
     solvable: bool = False  # --solve can find its largest value
+    makes_groups: bool = False  # it parts a file's rows into groups, and asks the question of each
+    may_be_rounded: bool = False  # it gives as a share what is really a count of errors
     gate: bool = False  # it makes the answer a verdict, which sets the exit code
     needs: tuple[str, ...] = ()  # for an option of files: it has an effect only beside one of these
     picked_beside: tuple[str, ...] = ()  # with one of these files, a sweep of it offers a choice, and so splits δ

@@ -46,11 +46,11 @@ KIND = Option("kind", ("gap", "error", "excess"), "What your formula bounds. Def
 # What was measured, and the targets for the true risk
 ACCURACIES = SHARE._replace(complement=True)
 EMP = Option("emp", NON_NEGATIVE, "Empirical risk: the mean loss on the sample.", "q", "empirical risk",
-             slot=EMPIRICAL, solvable=True, wanted=NEEDS_EMPIRICAL_RISK, common=True)
+             slot=EMPIRICAL, may_be_rounded=True, solvable=True, wanted=NEEDS_EMPIRICAL_RISK, common=True)
 ERRORS = Option("errors", COUNT, "The number of mistakes, in place of --emp.", label="errors", slot=EMPIRICAL,
                 otherwise="For a share, give --emp.")
 ACCURACY = Option("accuracy", ACCURACIES, "The share right, such as 95% or 95/100.", label="measured accuracy",
-                  slot=EMPIRICAL)
+                  slot=EMPIRICAL, may_be_rounded=True)
 RISK = Option("risk", TARGET, "The true risk to guarantee, in place of --eps.", label="target risk", slot=GOAL)
 MAX_RISK = Option("max_risk", TARGET, "A gate: PASS if the true risk is at most this.", label="risk allowed",
                   slot=GOAL, gate=True)
@@ -116,8 +116,8 @@ def nats_of_looks(m: Math, n: Real) -> Real:
 EVERY_N = "at every sample size at once (each with its own bound)"
 ANYTIME = Option("anytime", Takes.FLAG, "Valid at every n at once: look and stop at will.",
                  label="valid at every n at once", cost=Cost(nats_of_looks),
-                 notes=Notes(scope=EVERY_N, source=Source("Krichevsky and Trofimov 1981; Orabona and Jun 2023",
-                                                          "krichevsky1981 orabona2023")))
+                 notes=Notes(scope=EVERY_N, sources=(Source("Krichevsky and Trofimov 1981; Orabona and Jun 2023",
+                                                            "krichevsky1981 orabona2023"),)))
 
 # An empirical risk may itself be only estimated, from random draws. A part δ′ of δ is set aside to bound the error of
 # the estimate. The theorem gets the rest of δ, and that bound for q.
@@ -129,7 +129,8 @@ MC_DELTA = Option("mc_delta", CHANCE, "The part of δ spent on the draws. Defaul
 @term()
 def log_set_aside(m: Math, log_delta: Real, mc_delta: Logged | None = None) -> Real | Noted:
     if mc_delta is None:
-        return Noted(log_delta - m.log(10), "ln δ′ = ln(δ/10)")
+        return Noted(log_delta - m.log(10), "ln δ′ = ln(δ/10)",
+                     in_paper=("A tenth of the failure probability covers the error of that estimate.",))
     require(m, m.below(-mc_delta.log) > -log_delta, "--mc-delta is taken out of --delta, so it must be the smaller. "
             "Give a smaller one, or none.")
     return mc_delta.log
@@ -144,9 +145,11 @@ def nats_set_aside(m: Math, log_delta: Real, log_set_aside: Real, mc_delta: Logg
 
 
 @term("Δ = kl⁺(emp, ln(2J/δ′)/m) − emp", detail="mc_correction", units=1)
-def error_of_estimate(m: Math, estimate: Real, draws: Real, log_set_aside: Real, nats_of_splits: Real) -> Real:
+def error_of_estimate(m: Math, R: Real, estimate: Real, draws: Real, log_set_aside: Real,
+                      nats_of_splits: Real) -> Noted:
     """By the kl bound for a mean of m draws. Each of the J attempts has draws of its own, so J divides δ′ too."""
-    return m.kl_gap(m.below(estimate), (m.log(2) - log_set_aside + nats_of_splits) / draws)
+    error = m.kl_gap(m.below(estimate), (m.log(2) - log_set_aside + nats_of_splits) / draws)
+    return Noted(error, error_of_draws=error * R)
 
 
 DRAWS = Cost(nats_set_aside, correction=error_of_estimate, before_draws=True)

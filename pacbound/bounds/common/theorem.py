@@ -1,11 +1,11 @@
 """A theorem is a function that returns ε, with what is needed to state it and to cite it."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from pacbound.bounds.common.notes import Notes, Source
+from pacbound.bounds.common.notes import NO_NOTES, Notes, Source
 from pacbound.bounds.common.option import Option
 from pacbound.bounds.common.term import Term, term
 
@@ -47,7 +47,7 @@ class Theorem:
     # On what terms it holds
     holds_for: tuple[Option, ...] = ()  # GRADED losses, and each cost but --tried, which every theorem pays
     pays_itself: tuple[Option, ...] = ()  # costs that its own formula covers, so that the solver adds nothing
-    notes: Notes = field(default_factory=Notes)
+    notes: Notes = NO_NOTES
     when: str = ""  # for a special form of a theorem: the option, or the slot, that calls for it
     error_free: bool = False  # it needs an empirical risk of 0, as every theorem of the kind ERROR does
     is_limit: bool = False  # it claims that no guarantee of its kind can have a smaller ε, and so is rounded down
@@ -56,6 +56,7 @@ class Theorem:
     # How it is solved
     chooses_by: Term | None = None  # what its free parameter minimises, if that may not be ε
     concave: bool = False  # its ε is concave in q, which lets a proof cover every q by chords
+    plans: bool = False  # it finds the n of a study that has the power in its `details`
     planner: Term | None = None  # gives n directly, in place of a search
 
     # How it stands beside the others
