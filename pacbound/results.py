@@ -1,6 +1,6 @@
 """What comes back from a question. The attributes are the keys of the JSON object, which `to_dict` gives."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self, TypeAlias
 
@@ -58,6 +58,13 @@ class _Shown:
         """The JSON object. Arrays become lists, with None where an element has no answer."""
         record: dict[str, Any] = _listed(_notebook().record(self))
         return record
+
+    def _changed(self, fields: Iterable[tuple[str, Any]]) -> Self:
+        """A copy with some fields changed. `dataclasses.replace` is too slow for the rows of a sweep."""
+        copy, values = object.__new__(type(self)), vars(self).copy()
+        values.update(fields)
+        object.__setattr__(copy, "__dict__", values)
+        return copy
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, _Shown) and self.to_dict() == other.to_dict()

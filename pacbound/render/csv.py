@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any
 
 from pacbound.expressions import parse_number
@@ -40,8 +40,9 @@ def lines(outcomes: Iterable[Outcome], view: View) -> Iterator[str]:
     yield csv_line(columns)
     rest = chain(start, rest)
     while block := list(islice(rest, 1 if view.is_batch else BLOCK)):
-        rows = [{**(x.carried or {}), **row, "schema": SCHEMA} for x in block for row in _rows(x, view)]
-        cells: dict[str, list[Any]] = {name: [row.get(name) for row in rows] for name in columns}
+        rows = [{**x.carried, **row} if x.carried else row for x in block for row in _rows(x, view)]
+        cells: dict[str, list[Any]] = {name: list(map(dict.get, rows, repeat(name))) for name in columns}
+        cells["schema"] = [SCHEMA] * len(rows)
         cells |= {name: [_swept(name, inputs.get(name, "")) for inputs in cells["inputs"]] for name in swept}
         cells["inputs"] = list(map(packed, cells["inputs"]))
         yield "\n".join(map(",".join, zip(*map(_column, cells.values()), strict=True))) + "\n"

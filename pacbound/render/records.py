@@ -24,16 +24,15 @@ SAFE_SIDES = {
 }
 
 
-def _figures(found: Answer, digits: int | None) -> dict[str, Any]:
-    """With `digits`, each float is rounded to its safe side. An input that was solved for is a most, and goes down."""
-    figures = {key: getattr(found, key) for key in FIGURES[type(found)]}
+def _rounded(found: Answer, digits: int | None) -> dict[str, Any]:
+    """With `digits`, each float rounded to its safe side. An input that was solved for is a most, and goes down."""
     if not digits:
-        return figures
+        return {}
     sides = SAFE_SIDES
     if isinstance(found, Result):
         sides = sides | {"log_delta": UP, "emp": emp_direction(found), "value": sides.get(found.solved_for or "", DOWN)}
-    floats = {key: x for key in sides if isinstance(x := figures.get(key), float)}
-    return figures | {key: float(rounded(x, sides[key], digits)) for key, x in floats.items()}
+    floats = {key: x for key in sides if isinstance(x := getattr(found, key, None), float)}
+    return {key: float(rounded(x, sides[key], digits)) for key, x in floats.items()}
 
 
 def record(found: Answer, digits: int | None) -> dict[str, Any]:
@@ -42,9 +41,11 @@ def record(found: Answer, digits: int | None) -> dict[str, Any]:
     else:
         asked = {"solved_for": "n" if found.about.planned else None}
         found = versus.in_risk(found)
+    fields = vars(found)
     whole = {
         "schema": SCHEMA,
-        **_figures(found, digits),
+        **{key: fields[key] for key in FIGURES[type(found)]},
+        **_rounded(found, digits),
         **asked,
         "inputs": dict(found.inputs),
         "details": dict(found.details),
@@ -69,7 +70,9 @@ def failure(failed: Failure) -> dict[str, Any]:
 
 def row(found: Answer, digits: int | None) -> dict[str, Any]:
     """All that a column of CSV may want of it."""
-    cells = {**found.details, **_figures(found, digits), "inputs": found.inputs, "assumptions": found.assumptions}
+    cells = vars(found) | _rounded(found, digits)
+    for key, detail in found.details.items():
+        cells.setdefault(key, detail)
     if isinstance(found, Result) and found.target:
         cells |= {f"target_{key}": x for key, x in found.target.items()}
     return cells
@@ -80,4 +83,6 @@ def value(found: Answer, digits: int | None) -> str:
         return str(found.holds).lower()
     if isinstance(found, VersusResult):
         return str(found.n) if found.about.planned else versus.better(found)
-    return shown_delta(found, digits) if found.solved_for == "delta" else str(_figures(found, digits)["value"])
+    if found.solved_for == "delta":
+        return shown_delta(found, digits)
+    return str(_rounded(found, digits).get("value", found.value))

@@ -1,7 +1,8 @@
 """Questions on the array back end: those asked with arrays in Python, and the points of a large sweep."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from itertools import repeat
 from typing import Any
 
@@ -23,18 +24,14 @@ from pacbound.solver.pose import begin
 from pacbound.solver.question import Question
 from pacbound.solver.search import solve
 
+SHORT_DECIMALS = re.compile(r"(?:(?:[0-9]{1,15}|0\.[0-9]{1,15}|[1-9](?:\.[0-9]{1,14})?e(?:-[0-9]{1,2}|[0-9])) )*+")
 
-def _solved(
-    question: Question, method: str, lenient: bool, arrays: Mapping[str, tuple[Any, Any]], add: Any
-) -> tuple[Result, Evaluation, Num]:
-    """With some options replaced by flat arrays, of their exact values and of their floats. Last comes where it has an
-    answer."""
-    options = question.command.options
-    readings = {name: Reading(exact, exact, wrapped(options[name], value)) for name, (exact, value) in arrays.items()}
-    asked = question._replace(given={**question.given, **readings})
-    found, is_found = solve(begin(asked.command, method, files_of(asked, method, ARRAYS), lenient, ARRAYS))
+
+def _solved(question: Question, method: str, lenient: bool, add: Any) -> tuple[Result, Evaluation, Num]:
+    """For a question whose arrays are flat. Last comes where it has an answer."""
+    found, is_found = solve(begin(question.command, method, files_of(question, method, ARRAYS), lenient, ARRAYS))
     numbers = figures(found, add, lambda x: np.asarray(x).astype(np.int64))
-    return in_words(asked, found, numbers, lenient), found, is_found & np.isfinite(found.eps)
+    return in_words(question, found, numbers, lenient), found, is_found & np.isfinite(found.eps)
 
 
 @np.errstate(all="ignore")
@@ -42,14 +39,16 @@ def answer_arrays(question: Question, method: str) -> Result:
     """One answer that holds arrays. It is computed in pieces, which keeps it quick and small."""
     if question.explain or question.certify:
         raise InputError("explain and certify take one question at a time. Pick an element, and ask again.")
-    given = {name: x for name, x in question.given.items() if question.command.options[name].range and np.ndim(x.plain)}
+    options = question.command.options
+    given = {name: x for name, x in question.given.items() if options[name].range and np.ndim(x.plain)}
     shape = common_shape({name: x.plain for name, x in given.items()})
     parts = {(name, part): array for name, x in given.items() for part, array in enumerate((x.exact, x.plain))}
     gathered = _Gathered(shape)
     for place, piece in chunks(parts, shape):
+        readings = {x: Reading(piece[x, 0], piece[x, 0], wrapped(options[x], piece[x, 1])) for x in given}
         try:
             result, _, found = _solved(
-                question, method, False, {x: (piece[x, 0], piece[x, 1]) for x in given}, _sum_above
+                question._replace(given={**question.given, **readings}), method, False, _sum_above
             )
         except RefusalError as error:
             if not np.ndim(error.valid):
@@ -109,37 +108,32 @@ class _Gathered:
 
 @np.errstate(all="ignore")
 def answer_points(
-    question: Question, method: str, lenient: bool, points: Mapping[str, Sequence[Reading]]
+    question: Question, method: str, lenient: bool, points: Mapping[str, Sequence[Any]]
 ) -> list[Result | None]:
     """What `answer` gives at each point of a sweep, solved together. None where it must be asked on its own."""
-    size = len(next(iter(points.values())))
-    results: list[Result | None] = [None] * size
-    try:
-        arrays = {
-            name: (np.array([x.exact for x in column], object), np.array([x.plain for x in column], float))
-            for name, column in points.items()
-        }
-    except (TypeError, ValueError, OverflowError):  # a word, or a number too large for a float
-        return results
-    kept = np.arange(size)
+    typed = {name: np.array(column, object) for name, column in points.items()}
+    numbers = {name: x.astype(float) if _are_short_decimals(x) else x for name, x in typed.items()}
+    results = np.full(len(next(iter(typed.values()))), None, object)
+    kept = np.arange(len(results))
     while len(kept):
-        chosen = {name: (exact[kept], value[kept]) for name, (exact, value) in arrays.items()}
         try:
-            result, found, is_found = _solved(
-                question, method, lenient, chosen, lambda a, b: ARRAYS.each(echoed_sum, a, b)
-            )
-        except InputError as error:  # the points that are outside the theorem's domain are left out
+            asked = question.with_options({name: column[kept] for name, column in numbers.items()})
+            result, found, is_found = _solved(asked, method, lenient, lambda a, b: ARRAYS.each(echoed_sum, a, b))
+        except InputError as error:  # the points that are out of range, or outside the theorem's domain, are left out
             kept = kept[np.broadcast_to(getattr(error, "valid", False), len(kept))]
             continue
-        places = kept.tolist()
-        typed = {name: [column[i].typed for i in places] for name, column in points.items() if name in result.inputs}
-        if "n" in points:
-            result = replace(result, n=chosen["n"][0])  # a float cannot hold every whole n
-        rows = _rows(result, found, typed, len(kept))
-        for place, there, row in zip(places, np.broadcast_to(is_found, len(kept)).tolist(), rows, strict=False):
-            results[place] = row if there else None
+        if "n" in points and numbers["n"] is typed["n"]:  # a float cannot hold every whole n
+            result = replace(result, n=asked.given["n"].exact)
+        inputs = {name: column[kept].tolist() for name, column in typed.items() if name in result.inputs}
+        results[kept] = np.fromiter(_rows(result, found, inputs, len(kept)), object)
+        results[kept[~np.broadcast_to(is_found, len(kept))]] = None
         break
-    return results
+    return list(results)
+
+
+def _are_short_decimals(texts: Any) -> bool:
+    """Whether floats stand for them exactly. Then they can be read all at once."""
+    return bool(SHORT_DECIMALS.fullmatch(" ".join(map(str, texts)) + " "))
 
 
 def _rows(result: Result, found: Evaluation, typed: Mapping[str, list[Any]], size: int) -> Iterator[Result]:
@@ -156,13 +150,12 @@ def _rows(result: Result, found: Evaluation, typed: Mapping[str, list[Any]], siz
         phrases = (Phrase(line) if isinstance(line, str) else line for line in said)
         lines = [line for line in phrases if np.any(line.where)]
         if not any(line.varies for line in lines):
-            return repeat(tuple(line.text() for line in lines))
+            return repeat(tuple(line.text() for line in lines), size)
         wheres = [np.broadcast_to(line.where, size).tolist() for line in lines]
         return (tuple(line.text(i) for line, at in zip(lines, wheres, strict=True) if at[i]) for i in range(size))
 
     numbers = Figures(*(getattr(result, name) for name in Figures._fields))
-    columns: dict[str, Any] = {field.name: repeat(getattr(result, field.name)) for field in fields(Result)}
-    columns |= {name: column(getattr(result, name)) for name in Figures._fields[:-1]}
+    columns = {name: column(x) for name, x in zip(Figures._fields[:-1], numbers, strict=False) if hasattr(x, "item")}
     columns["inputs"] = dictionaries({name: typed.get(name) or repeat(x, size) for name, x in result.inputs.items()})
     columns["details"] = dictionaries({key: column(x) for key, x in result.details.items()})
     columns["assumptions"] = texts(words.assumptions(found))
@@ -171,4 +164,4 @@ def _rows(result: Result, found: Evaluation, typed: Mapping[str, list[Any]], siz
         columns["target"] = dictionaries({key: column(x) for key, x in result.target.items()})
     if np.ndim(result.about.vacuous_from):
         columns["about"] = (result.about._replace(vacuous_from=x) for x in column(result.about.vacuous_from))
-    return map(Result, *columns.values())
+    return map(result._changed, map(zip, repeat(columns), zip(*columns.values(), strict=True)))

@@ -57,10 +57,14 @@ def _default(option: Option) -> Reading | None:
 
 
 @lru_cache(maxsize=1024)
-def _absent(command: Command, given: tuple[str, ...]) -> dict[str, None]:
-    """The names that stand for nothing: those of options that were not given, and have no default and no term."""
-    left_out = (x for x in command.keywords.values() if x.name not in given and x.default is None)
-    return dict.fromkeys(option.keyword for option in left_out if option.keyword not in command.terms)
+def _plain_options(command: Command, given: tuple[str, ...]) -> tuple[dict[str, Any], list[tuple[str, str]]]:
+    """The options that reach a theorem just as they were read: no term wraps them, and they have no units.
+
+    First come the defaults of those that were not given, by keyword. Then each given one's keyword and name.
+    """
+    plain = {keyword: x for keyword, x in command.keywords.items() if keyword not in command.terms and not x.units}
+    defaults = {keyword: getattr(_default(option), "value", None) for keyword, option in plain.items()}
+    return defaults, [(keyword, option.name) for keyword, option in plain.items() if option.name in given]
 
 
 class Values:
@@ -72,19 +76,17 @@ class Values:
     def __init__(self, posed: Posed, mirrored: bool = False, pinned: Mapping[str, Any] = {}) -> None:
         self.posed = posed
         self.pinned = pinned  # free parameters that are not to be searched for again
-        self.known: dict[str, Any] = {
-            **_absent(posed.command, tuple(posed.given)),
-            "m": posed.m,
-            "given": posed.given,
-            "files": posed.files,
-            "kind": posed.theorem.kind,
-            "unknown": posed.unknown.name if posed.unknown else "",
-            "counted": posed.counted,
-            "mirrored": mirrored,
-        }
         self.notes: list[Notes] = []
         self.steps: list[tuple[Term, Any, str]] = []  # each term with its value, and its line in the working
         self.choices: dict[str, Choose] = {}
+
+        defaults, typed = ({}, []) if posed.precise else _plain_options(posed.command, tuple(posed.given))
+        self.known = known = defaults.copy()
+        for keyword, name in typed:
+            known[keyword] = posed.given[name].value
+        known["m"], known["given"], known["files"] = posed.m, posed.given, posed.files
+        known["kind"], known["counted"], known["mirrored"] = posed.theorem.kind, posed.counted, mirrored
+        known["unknown"] = posed.unknown.name if posed.unknown else ""
 
     def __getitem__(self, name: str) -> Any:
         """A term, or else an option. None for an option that was not given."""

@@ -48,9 +48,10 @@ def working(found: Evaluation, result: Result | VersusResult) -> dict[str, Any]:
         steps.insert(1, ("q = emp/R + Δ" if values["corrected"] else "q = emp/R", sample.seen, ""))
 
     given: dict[str, Any] = {"n": result.n if sample.n is None else int(sample.n), "ln(1/δ)": -result.log_delta, "R": R}
+    named = posed.command.named_by(posed.theorem.eps, is_theorem=True)  # those that were not given may have defaults
     for option in posed.command.options.values():
         is_input = option.range and option.symbol and option.slot not in (GOAL, EMPIRICAL, FAILURE_CHANCE)
-        if is_input and (option.name in posed.given or values.known.get(option.keyword) is not None):
+        if is_input and (option.name in posed.given or option.name in named):
             number = values.number(option)
             if isinstance(plain := getattr(number, "log", number), int | float):
                 given.setdefault(option.symbol if plain is number else f"ln {option.symbol}", plain)

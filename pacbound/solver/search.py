@@ -1,6 +1,7 @@
 """Finding the unknown. It is the same on floats and on arrays, and for a guarantee and a limit."""
 
 import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from pacbound.bounds.common.option import Option
@@ -26,10 +27,11 @@ class Span(NamedTuple):
     sign: int = 1
 
 
+@lru_cache(maxsize=64)
 def span_of(option: Option) -> Span:
     allowed = option.range
     assert allowed
-    low, high, whole = float(allowed.low), float(allowed.high), allowed.whole and not allowed.logged
+    (low, high), whole = option.ends, allowed.whole and not allowed.logged
     if option is DELTA:  # the search is over ln(1/δ)
         return Span(0.0, -low, False, -1)
     return Span(high, low, whole) if option is SAMPLE_SIZE else Span(low, high, whole)

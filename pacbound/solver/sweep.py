@@ -1,22 +1,24 @@
 """Several answers: every method, every point of one or two swept options, or both."""
 
-from collections.abc import Iterator
-from itertools import chain, islice, product
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, islice, product, repeat
 from math import prod
+from types import NoneType
 from typing import Any
 
-from pacbound.bounds.common.reading import Reading, read
+from pacbound.bounds.common.reading import read
 from pacbound.errors import InputError, NoAnswerError, PacboundError
 from pacbound.progress import track
-from pacbound.results import Failure, Outcome, Result
-from pacbound.solver.answer import attempt, default_method, failure, naming
+from pacbound.results import Failure, Outcome
+from pacbound.solver.answer import answer, default_method, failure, naming
 from pacbound.solver.compare import side_by_side
 from pacbound.solver.question import Question
 from pacbound.solver.reply import reply
 
 ARRAYS_FROM = 300  # points; with fewer, loading numpy costs more than it saves
 BLOCK = 4096
-Point = dict[str, Reading]  # a reading whose value is an error could not be read, and the rest of the sweep goes on
 
 
 def swept(question: Question, axes: dict[str, list[Any]], methods: tuple[str, ...], compare: bool) -> Iterator[Outcome]:
@@ -48,57 +50,48 @@ def _outcomes(
     command, total = question.command, prod(map(len, axes.values()))
     numeric = all(command.options[name].range for name in axes)
     on_arrays = numeric and total >= ARRAYS_FROM and not (question.explain or question.certify)
-    readings = product(*(_readings(question, name, values) for name, values in axes.items()))
-    points = (dict(zip(axes, point, strict=True)) for point in track(readings, total, "Sweeping"))
-    default = question.named[0] if question.named else None
+    default = question.named[0] if question.named else ""
+    if command.has_methods and not default:
+        default = default_method(_at_first_point(question, axes) if numeric else question)
+    methods = methods or (default,)
+    points = track(product(*axes.values()), total, "Sweeping")
     while block := list(islice(points, BLOCK)):
-        good = [point for point in block if not _error(point)]
-        if default is None and good and command.has_methods:
-            default = default_method(_at(question, good[0]) if numeric else question)
-        names = methods or [default]
-        columns = [iter(_attempts(question, good, name, compare, on_arrays)) for name in names]
-        for point in block:
-            if len(good) < len(block) and (error := _error(point)):
-                yield failure(_at(question, point), names[0], error)
-            elif compare and command.has_methods:
-                row: list[Any] = [next(column) for column in columns]
-                yield from side_by_side(default or "", row)
-            else:
-                yield next(columns[0])
+        solved: list[Any] = [repeat(None)] * len(methods)
+        if on_arrays and default:
+            from pacbound.solver.arrays import answer_points
+
+            columns = dict(zip(axes, zip(*block, strict=True), strict=True))
+            solved = [answer_points(question, method, compare, columns) for method in methods]
+        for point, *row in zip(block, *solved, strict=False):
+            if NoneType in map(type, row):  # what arrays did not answer is asked on its own
+                typed = dict(zip(axes, point, strict=True))
+                try:
+                    asked = _at(question, typed)
+                except PacboundError as error:
+                    yield replace(failure(question, methods[0] or None, error), inputs=question.typed | typed)
+                    continue
+                row = [
+                    _alone(asked, x, compare) if found is None else found for x, found in zip(methods, row, strict=True)
+                ]
+            yield from side_by_side(default, row) if compare and default else row
 
 
-def _readings(question: Question, name: str, values: list[Any]) -> Iterator[Any]:
-    for value in values:
-        try:
-            yield read(question.command.options[name], value)
-        except PacboundError as error:
-            yield Reading(value, None, error)
+def _at(question: Question, point: Mapping[str, Any]) -> Question:
+    readings: dict[str, Any] = {name: read(question.command.options[name], value) for name, value in point.items()}
+    return question._replace(given={**question.given, **readings})
 
 
-def _error(point: Point) -> PacboundError | None:
-    return next((reading.value for reading in point.values() if isinstance(reading.value, PacboundError)), None)
+def _at_first_point(question: Question, axes: dict[str, list[Any]]) -> Question:
+    """The first whose values are in range. Which method is the default may depend on how they have a file read."""
+    for point in product(*axes.values()):
+        with suppress(PacboundError):
+            return _at(question, dict(zip(axes, point, strict=True)))
+    return question
 
 
-def _at(question: Question, point: Point) -> Question:
-    return question._replace(given={**question.given, **point})
-
-
-def _attempts(
-    question: Question, points: list[Point], method: str | None, compare: bool, on_arrays: bool
-) -> list[Outcome]:
-    """One method at each point. The method is None for a command that is not answered by one theorem."""
-
-    def alone(asked: Question) -> Outcome:
-        try:
-            return attempt(asked, method, compare) if method else reply(asked, compare)
-        except PacboundError as error:
-            return failure(asked, None, error)
-
-    solved: list[Result | None] = [None] * len(points)
-    if on_arrays and method and points:
-        from pacbound.solver.arrays import answer_points
-
-        solved = answer_points(question, method, compare, {name: [x[name] for x in points] for name in points[0]})
-    return [
-        alone(_at(question, point)) if found is None else found for found, point in zip(solved, points, strict=True)
-    ]
+def _alone(question: Question, method: str, compare: bool) -> Outcome:
+    """The method is empty for a command that is not answered by one theorem."""
+    try:
+        return answer(question, method, compare) if method else reply(question, compare)
+    except PacboundError as error:
+        return failure(question, method or None, error)

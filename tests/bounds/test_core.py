@@ -40,7 +40,7 @@ def humped(s):
 
 
 TAKES = (*options.MEASURED, CAP, SHAPE)
-DECLARED = (options.R, options.examples_measured, capped, below, humped)
+DECLARED = (options.examples_measured, capped, below, humped)
 TOY = Command("Toy", "", ("--n 9",), TAKES, name="toy", declared=DECLARED)
 
 
@@ -75,7 +75,7 @@ def test_an_option_that_is_not_read_is_refused_and_its_readers_are_named():
 
 
 FROM_THE_SOLVER = {
-    "s", "m", "n", "kind", "unknown", "given", "files", "counted", "estimate", "target", "corrected", "mirrored",
+    "s", "m", "n", "R", "kind", "unknown", "given", "files", "counted", "estimate", "target", "corrected", "mirrored",
     "log_delta", "nats_of_splits",
 }  # fmt: skip
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pacbound.bounds.common.option import Option
-from pacbound.errors import InputError, flag, joined
+from pacbound.errors import InputError, RefusalError, flag, joined
 
 MAX_ELEMENTS = 10**8
 Reader = Callable[[Any], Any]  # gives the reading of one number
@@ -44,13 +44,12 @@ def read_array(option: Option, given: Any, read_one: Reader, copy: bool) -> Arra
     exact = array.astype(float, copy=copy)
     with np.errstate(all="ignore"):
         value = np.log(exact) if allowed.logged else exact
-    low, high = float(allowed.low), float(allowed.high)
+    low, high = option.ends
     whole = allowed.whole and array.dtype.kind == "f"
     if not (value.min() >= low and value.max() <= high) or (whole and (exact != np.rint(exact)).any()):
-        position = int(np.argmin((value >= low) & (value <= high) & ((exact == np.rint(exact)) | (not whole))))
-        raise InputError(
-            f"{index_text(position, array.shape)}: {flag} {array.flat[position]} is out of range: give {allowed.text}."
-        )
+        valid = (value >= low) & (value <= high) & ((exact == np.rint(exact)) | (not whole))
+        where, first = index_text(int(valid.argmin()), array.shape), array.flat[valid.argmin()]
+        raise RefusalError(f"{where}: {flag} {first} is out of range: give {allowed.text}.", valid=valid)
     if allowed.complement or (allowed.logged and not allowed.whole):
         value = _mended_near_one(exact, 1 - exact if allowed.complement else value, read_one)
     return exact, value if allowed.complement else exact, value
@@ -70,8 +69,8 @@ def _one_by_one(flag: str, array: Any, read_one: Reader) -> Arrays:
     for position, element in enumerate(array.flat):
         try:
             reading = None if hasattr(element, "__len__") and not isinstance(element, str) else read_one(element)
-            if reading is None or isinstance(reading.value, str):
-                raise InputError(f"{flag} needs a number there.")
+            if reading is None or not (isinstance(reading.plain, int | float) and abs(reading.plain) < 1e300):
+                raise InputError(f"{flag} needs a number there, that a float can hold.")
             typed[position], exact[position], value[position] = reading.typed, reading.exact, reading.plain
         except InputError as error:
             raise InputError(f"{index_text(position, array.shape)}: {error}") from None

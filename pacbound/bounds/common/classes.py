@@ -75,7 +75,7 @@ def Lambda(s: Sample, log_size: Real) -> Real:
 
 
 @term("d", label="bound on the VC dimension")
-def vc_dimension(m: Math, hypotheses: HypothesisClass | None = None, d: Real | None = None) -> Real | Noted:
+def vc_dimension(m: Math, hypotheses: HypothesisClass | None = None, d: Real | None = None) -> Any:
     return with_dimension(dimension_of(m, hypotheses, d), hypotheses)
 
 

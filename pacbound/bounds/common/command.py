@@ -8,6 +8,7 @@ from typing import Literal
 
 from pacbound.bounds.common.notes import NO_NOTES, Notes
 from pacbound.bounds.common.option import Option, Takes
+from pacbound.bounds.common.options import GRADED
 from pacbound.bounds.common.term import Term
 from pacbound.bounds.common.theorem import Theorem
 
@@ -51,7 +52,7 @@ class Command:
     @cached_property
     def keywords(self) -> dict[str, Option]:
         """The options by the names that a theorem's parameters use. `kind` there is the theorem's own."""
-        return {option.keyword: option for option in self.options.values() if option.name != "kind"}
+        return {option.keyword: option for option in self.options.values() if option.name != "kind"} | {"R": GRADED}
 
     @cached_property
     def terms(self) -> dict[str, Term]:
@@ -75,7 +76,7 @@ class Command:
     @cached_property
     def calling_reader(self) -> list[str]:
         """The options that give the reader work. Groups with no file count, so that it says what they lack."""
-        return [name for name, x in self.options.items() if x is self.grouping or (x.takes is Takes.FILE and not x.needs)]
+        return [x.name for x in self.options.values() if x.makes_groups or (x.takes is Takes.FILE and not x.needs)]
 
     def forms(self, method: str) -> list[Theorem]:
         """A theorem's usual form, and then its special ones whose option this command has."""

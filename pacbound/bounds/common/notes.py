@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 from enum import Enum
-from itertools import compress, count
-from operator import is_not
 from typing import Any, NamedTuple
 
 from pacbound.errors import fixed
@@ -126,15 +124,16 @@ class Notes(NamedTuple):
 
     def then(self, *later: "Notes") -> "Notes":
         """All together. Lists and details are joined, and where two say one thing, the later holds."""
-        together = list(self)
-        for notes in later:
-            for place in compress(count(), map(is_not, notes, NO_NOTES)):
-                said, default = notes[place], NO_NOTES[place]
-                if default == ():
-                    together[place] += said
+        together: dict[str, Any] = {}
+        for notes in (self, *later):
+            for name, said, default in zip(self._fields, notes, NO_NOTES, strict=True):
+                if said is default:
+                    continue
+                if name in together and default in ((), {}):
+                    together[name] = together[name] + said if default == () else together[name] | said
                 else:
-                    together[place] = {**together[place], **said} if default == {} else said
-        return Notes(*together)
+                    together[name] = said
+        return Notes(**together)
 
 
 NO_NOTES = Notes()

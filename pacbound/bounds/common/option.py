@@ -116,6 +116,12 @@ class Option:
     def range(self) -> Range | None:
         return self.takes if isinstance(self.takes, Range) else None
 
+    @cached_property
+    def ends(self) -> tuple[float, float]:
+        """Those of its range, as floats."""
+        assert self.range
+        return float(self.range.low), float(self.range.high)
+
     @property
     def choices(self) -> tuple[str, ...]:
         return () if isinstance(self.takes, Range | Takes) else self.takes

@@ -71,12 +71,6 @@ GRADED = Option("loss_range", POSITIVE, "The loss lies in [0, R]. Default 1.", "
 
 
 @term()
-def R(loss_range: Real | int = 1) -> Real | int:
-    """The loss lies in [0, R]."""
-    return loss_range
-
-
-@term()
 def examples_measured(n: Real) -> Real:
     """How many examples the empirical risk is a mean over."""
     return n

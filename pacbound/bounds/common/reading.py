@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from pacbound.bounds.common.option import Option, Range, Takes
 from pacbound.errors import InputError, quoted, suggestion
-from pacbound.exact import Exact, Huge, Logged, Rational, is_whole, log_of, rational
+from pacbound.exact import Exact, Huge, Logged, is_whole, log_of, rational
 from pacbound.expressions import parse_bits, parse_number, split_commas
 from pacbound.numerics.floats import FLOATS
 
@@ -40,9 +40,9 @@ class Reading(NamedTuple):
 
 def read(option: Option, given: Any) -> Reading | None:
     """None if the value means that the option was not given."""
+    if option.range:
+        return read_number(option, given)
     match option.takes:
-        case Range():
-            return read_number(option, given)
         case Takes.FLAG | Takes.SWITCH:
             truth = TRUTH.get(str(given).strip().lower())
             if truth is None:
@@ -120,10 +120,10 @@ def _from_text(option: Option, text: str) -> Reading:
         fits_a_float = not isinstance(typed, Huge) and (not typed or 1e-300 < max(typed, -typed) < 1e300)
         return Reading(text, typed, float(rational(typed)) if fits_a_float else typed)
     exact = 1 - typed if allowed.complement and not isinstance(typed, Huge) else typed
-    value = _value(exact, allowed)
+    value = _value(exact, option)
     if value is None or (allowed.complement and isinstance(typed, Huge)):
         as_percent = None if isinstance(typed, Huge) or not 2 <= typed <= 100 else Fraction(typed, 100)
-        is_percent = as_percent and _value(1 - as_percent if allowed.complement else as_percent, allowed) is not None
+        is_percent = as_percent and _value(1 - as_percent if allowed.complement else as_percent, option) is not None
         meant = f"Did you mean {text}%?" if is_percent and not allowed.whole else option.otherwise
         raise InputError(f"{option.flag} {quoted(text)} is out of range: give {allowed.text}. {meant}".strip())
     return Reading(text, exact, value)
@@ -144,19 +144,20 @@ def _parsed(option: Option, allowed: Range, text: str) -> Exact:
     return parse_number(first)
 
 
-def _value(x: Exact, allowed: Range) -> Any:
+def _value(x: Exact, option: Option) -> Any:
     """What a theorem gets for the number. None if it is out of range."""
+    allowed = option.range
+    assert allowed
     if allowed.whole and not is_whole(x):
         return None
+    low, high = option.ends
     if allowed.logged:
         log: Any = log_of(FLOATS, x) if isinstance(x, Huge) or x > 0 else None
-        return Logged(log) if log is not None and allowed.low <= log <= allowed.high else None
-    if isinstance(x, Huge) or not _is_inside(x, allowed):
+        return Logged(log) if log is not None and low <= log <= high else None
+    if isinstance(x, Huge):
         return None
-    return x if allowed.whole else x.numerator / x.denominator  # integers keep n − k exact
-
-
-def _is_inside(x: Rational, allowed: Range) -> bool:
-    """Comparing fractions is slow, and floats can tell unless it is next to an end."""
-    is_plainly = 0 < x.numerator < 1e300 and float(allowed.low) < x.numerator / x.denominator < float(allowed.high)
-    return is_plainly or allowed.low <= x <= allowed.high
+    top, bottom = x.as_integer_ratio()
+    is_well_inside = 0 < top < 1e300 and low < top / bottom < high  # comparing fractions is slow
+    if not (is_well_inside or allowed.low <= x <= allowed.high):
+        return None
+    return x if allowed.whole else top / bottom  # integers keep n − k exact

@@ -22,6 +22,7 @@ A cost's terms may name two more: `log_delta`, and `nats_of_splits`, of the cost
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from pacbound.bounds.common.notes import Phrase
@@ -48,7 +49,8 @@ class Sample(NamedTuple):
         return self.seen
 
 
-class Term(NamedTuple):
+@dataclass(frozen=True, slots=True, eq=False)
+class Term:
     name: str
     function: Callable[..., Any]
     parameters: Mapping[str, bool]  # whether each is required
