@@ -33,6 +33,8 @@ LINES = [
     "finite --N 2^100 --n 9 --eps 0.01",
     "finite --n 1e4 --eps 0.1 --solve N",
     "finite --N 10..1e9 --n 100..1e18",
+    "vc --d 10 --n 5k --growth sauer",
+    "vc --d 10 --n 5k --growth exp",
     "compress --k 9 --n 10..1e3 --compare",
     "compress --k 5 --n 900 --errors 0 --compare",
     "simulate --class 9 --n 9 --trials 9",

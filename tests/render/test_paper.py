@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 import pacbound
+from pacbound.bounds.vc import GROWTH
 from pacbound.render.symbols import SYMBOLS
 
 BATCH = [
@@ -125,6 +126,30 @@ def test_a_paragraph_reads_as_an_author_would_write_it(cli, line):
     page = printed(cli(f"{line} --format latex").out)
     assert [words for words in PARAGRAPHS[line] if words not in page] == []
     assert not re.search(r"1 - 0\.|this KL|--|oob|labels=|pacbound", page)
+
+
+@pytest.mark.parametrize("growth", GROWTH.choices)
+def test_a_paragraph_says_which_bound_on_the_growth_function_was_asked_for(cli, growth):
+    bound = {"sauer": r"\sum_{i \le d} {M \choose i}", "exp": "(eM/d)^d", "poly": "M^d + 1"}[growth]
+    page = printed(cli(f"vc --d 10 --n 5k --growth {growth.upper()} --format latex").out)
+    assert f"the growth function is bounded by ${bound}$" in page
+    assert "growth" not in cli("vc --d 10 --n 5k --format latex").out
+
+
+@pytest.mark.parametrize(
+    ("asked", "is_marked"),
+    [
+        ("--eps 0.1 --compare", False),
+        ("--n 1e6 --compare", False),
+        ("--n 20 --compare", True),  # only looser theorems are vacuous
+        ("--n 20", False),
+        ("--n 20 --formula 30/n", True),
+    ],
+)
+def test_need_explains_the_star_only_if_a_row_has_one(cli, asked, is_marked):
+    reply = cli(f"need 973 --kind gap {asked}")
+    assert bool(re.search(r"[0-9]\*$", reply.out, re.MULTILINE)) == is_marked
+    assert ("* marks a vacuous bound." in reply.words) == is_marked
 
 
 def test_a_paragraph_keeps_its_warnings_as_comments(cli):

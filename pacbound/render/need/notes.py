@@ -34,7 +34,7 @@ def notes(bands: Sequence[NeedResult], digits: int, with_commands: bool) -> Iter
     if limits := _answered(hardest):
         narrow = [(kind, limit) for kind, limit in limits if limit.about.subject.qualifier]
         yield Note(" ".join([HARDEST, *_learners(narrow, "of theorems about")]), legend=True)
-    if any(best.vacuous for best in theorems):
+    if any(found.vacuous for band in bands for found in band.results()):
         yield STARRED
     yield from _why_missing("No limit", lower)
     yield from _why_missing("No limit for the hardest class", [row for row in hardest if row not in lower])

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pacbound.render.explanation import sections
 from pacbound.render.need.notes import notes
 from pacbound.render.need.sentences import cell, limit_statement
-from pacbound.render.report import Cells, Note, Report, Section, View, tabulated
+from pacbound.render.report import STARRED, Cells, Note, Report, Section, View, tabulated
 from pacbound.render.wording import EPS_LABELS, echo, flags_of, heading
 from pacbound.results import Failure, NeedResult, Result
 
@@ -15,8 +15,8 @@ CLAIMS = {
     "gap": "risk ≤ training risk + ε, for all",
 }
 NOTATION = (
-    "Here t = ln(1/δ), Λ = ln N + t, q is the training risk and G the log growth function. * marks a vacuous bound. "
-    "Add --explain to a theorem's own command for its other symbols."
+    "Here t = ln(1/δ), Λ = ln N + t, q is the training risk and G the log growth function. Add --explain to a "
+    "theorem's own command for its other symbols."
 )
 IN_THE_ROWS = ("kind", "formula")
 CLASS = ("class", "N", "log_N", "d")  # the title describes it
@@ -92,6 +92,8 @@ def _candidates(band: NeedResult, digits: int) -> Iterator[Section]:
             printed = f". In {books.rstrip('.')}." if books else ""
             line = f"{theorem.about.title}, {theorem.about.formula} ({theorem.command} {how}){printed}"
             lines.append((line, cell(theorem, digits)))
+        if any(theorem.vacuous for theorem, _ in sides.candidates or ()):
+            lines.append((STARRED.text, ""))
         if lines:
             yield f"Every theorem for the {EPS_LABELS[kind]}", [*lines, (NOTATION, "")]
 
