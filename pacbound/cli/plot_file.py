@@ -1,9 +1,12 @@
-"""The file of --plot: checked before any work is done, and written whole or not at all."""
+"""The file of --plot: checked before any work is done, and written only once the whole picture is drawn."""
 
 import os
+from pathlib import Path
 
 from pacbound.errors import InputError, joined
-from pacbound.render.plot import FILE_TYPES, Chart, picture, require_matplotlib
+from pacbound.render.charts import Chart
+
+FILE_TYPES = ("pdf", "svg", "png")
 
 
 def _file_type(path: str) -> str:
@@ -17,21 +20,13 @@ def check(path: str) -> None:
         raise InputError(f"--plot {path}: there is no such folder. Create it, or give another path.")
     if os.path.exists(path) and not (os.path.isfile(path) and os.access(path, os.W_OK)):
         raise InputError(f"--plot {path}: that is not a file that can be written. Give another path.")
-    require_matplotlib()
+    import pacbound.render.plot  # noqa: F401 (which says how to install matplotlib, if it is missing)
 
 
 def save(chart: Chart, path: str) -> None:
-    """The file is replaced only once the whole picture is on disk."""
-    drawn, target = picture(chart, _file_type(path)), os.path.realpath(path)
-    draft = os.path.join(os.path.dirname(target), f".pacbound-{os.getpid()}.tmp")
+    from pacbound.render.plot import picture
+
     try:
-        with open(draft, "xb") as file:
-            file.write(drawn)
-        if os.path.exists(target):
-            os.chmod(draft, os.stat(target).st_mode)
-        os.replace(draft, target)
+        Path(path).write_bytes(picture(chart, _file_type(path)))
     except OSError as error:
         raise InputError(f"--plot {path}: {error.strerror}. Give another path.") from None
-    finally:
-        if os.path.exists(draft):
-            os.remove(draft)

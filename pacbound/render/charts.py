@@ -2,20 +2,35 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from pacbound.bounds.common.option import LN_2
 from pacbound.errors import InputError, flag
 from pacbound.exact import log_of, rational
 from pacbound.expressions import parse_bits, parse_number, split_commas
 from pacbound.numerics.floats import FLOATS
-from pacbound.render.plot import AT_LEAST, ENOUGH, HARDEST, Chart, Line
 from pacbound.render.report import View
 from pacbound.render.wording import EPS_LABELS, IS_BOUND, echo, heading
 from pacbound.results import GROUP, NeedResult, Result, VersusResult
 
 AXIS_NAMES = {"n": "sample size n", "eps": "target ε", "delta": "failure chance δ", "emp": "empirical risk q"}
 Placed = Sequence[tuple[Any, float, list[str]]]  # each answer with its x, and its value of any other swept option
+ENOUGH, HARDEST, AT_LEAST = "enough", "hardest class", "at least"  # the edges of a band
+
+
+class Line(NamedTuple):
+    name: str
+    panel: str = ""  # panels stand side by side, under their titles
+    edge: str = ""  # if it borders the band of its name: the room between a limit and the best theorem
+
+
+class Chart(NamedTuple):
+    x_label: str
+    y_label: str
+    points: Sequence[tuple[Line, float, float]]
+    vacuous: tuple[float, float] | None = None  # the range of y that says nothing
+    percent: bool = False
+    groups: tuple[str, ...] = ()  # if x runs over groups, their names
 
 
 def chart(replies: Sequence[Any], view: View) -> Chart:

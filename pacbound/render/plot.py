@@ -1,71 +1,60 @@
-"""Figures for papers. Lines differ in dash and marker as well as in colour, so they survive greyscale."""
+"""Figures for papers. Lines differ in dash and marker as well as in colour, so they survive greyscale.
 
-from __future__ import annotations
+matplotlib is an extra, and slow to load, so this module is imported only when a plot is asked for.
+"""
 
 import io
 import textwrap
 import warnings
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 from pacbound.errors import InputError, missing_extra, quoted
+from pacbound.render.charts import AT_LEAST, ENOUGH, HARDEST, Chart, Line
 
-if TYPE_CHECKING:
+try:
+    from matplotlib import font_manager, rc_context, ticker
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
+except ImportError:
+    raise missing_extra("--plot", "matplotlib", "plot") from None
 
-FILE_TYPES = ("pdf", "svg", "png")
 MAX_LINES = 24
 COLOURS = ("#000000", "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9")  # Okabe and Ito's
 SOLID, DASHED, DOTTED = (), (5, 2), (1, 1.5)
 DASHES = (SOLID, DASHED, DOTTED, (6, 2, 1, 2), (9, 3))
 MARKERS = "os^vDPX<"
 HATCHES = ("///", "\\\\\\", "...", "|||", "---", "xx")
-STYLE = {"font.size": 9, "pdf.fonttype": 42, "svg.hashsalt": "pacbound", "text.usetex": False, "hatch.linewidth": 0.4}
-ENOUGH, HARDEST, AT_LEAST = "enough", "hardest class", "at least"
-EDGES: dict[
-    str, dict[str, Any]
-] = {  # a band's dashes say which edge it is. Its markers are white, clear, or of its own colour
+STYLE: dict[Any, Any] = {
+    "font.size": 9,
+    "text.usetex": False,
+    "axes.titlesize": 9,
+    "axes.grid": True,
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "grid.color": "0.8",
+    "grid.linewidth": 0.4,
+    "hatch.linewidth": 0.4,
+    "legend.handlelength": 3.2,
+    "pdf.fonttype": 42,
+    "svg.hashsalt": "pacbound",
+}
+# A band's dashes say which edge it is. Its markers are white, clear, or of its own colour.
+EDGES: dict[str, dict[str, Any]] = {
     ENOUGH: {"linestyle": (0, SOLID), "markersize": 3.5},
     HARDEST: {"linestyle": (0, DASHED), "markersize": 3.5, "markerfacecolor": "none"},
     AT_LEAST: {"linestyle": (0, DOTTED), "markersize": 3.5, "markerfacecolor": "auto"},
 }
 
 
-class Line(NamedTuple):
-    name: str
-    panel: str = ""  # panels stand side by side, under their titles
-    edge: str = ""  # one of EDGES, if it borders the band of its name: the room between a limit and the best theorem
-
-
-class Chart(NamedTuple):
-    x_label: str
-    y_label: str
-    points: Sequence[tuple[Line, float, float]]
-    vacuous: tuple[float, float] | None = None  # the range of y that says nothing
-    percent: bool = False
-    groups: tuple[str, ...] = ()  # if x runs over groups, their names
-
-
-def require_matplotlib() -> None:
-    try:
-        import matplotlib  # noqa: F401
-    except ImportError:
-        raise missing_extra("--plot", "matplotlib", "plot") from None
-
-
 def figure_of(chart: Chart) -> Figure:
-    require_matplotlib()
-    from matplotlib import rc_context
-    from matplotlib.figure import Figure
-
     lines: dict[Line, dict[float, float]] = {}
     for line, x, y in chart.points:
         lines.setdefault(line, {})[x] = y
     if not 0 < (count := sum(line.edge != HARDEST for line in lines)) <= MAX_LINES:
         raise InputError(f"--plot would draw {count} lines, and draws from 1 to {MAX_LINES}. Sweep other values.")
     fonts = _fonts([chart.x_label, *chart.groups, *(line.name for line in lines)])
-    with rc_context({**STYLE, "font.family": fonts}), warnings.catch_warnings(action="ignore"):  # type: ignore[dict-item]
+    with rc_context({**STYLE, "font.family": fonts}), warnings.catch_warnings(action="ignore"):
         figure = Figure(figsize=(5.5, 3.6), layout="constrained")
         _draw_panels(figure, chart, lines)
         figure.draw_without_rendering()  # so that every label is made while this style holds
@@ -73,23 +62,20 @@ def figure_of(chart: Chart) -> Figure:
 
 
 def picture(chart: Chart, file_type: str) -> bytes:
-    from matplotlib import rc_context
-
     figure, buffer = figure_of(chart), io.BytesIO()
     undated = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
-    with rc_context(STYLE), warnings.catch_warnings(action="ignore"):  # type: ignore[arg-type]
+    with rc_context(STYLE), warnings.catch_warnings(action="ignore"):
         figure.savefig(buffer, format=file_type, dpi=200, metadata=undated.get(file_type))
     return buffer.getvalue()
 
 
 def _fonts(labels: Sequence[str]) -> list[str]:
     """matplotlib's own font, and as many installed ones as it takes to draw every character of the user's names."""
-    from matplotlib.font_manager import fontManager, get_font
-
     missing = {ord(character) for label in labels for character in label if not character.isspace()}
     families = []
-    for font in sorted(fontManager.ttflist, key=lambda font: (font.name != "DejaVu Sans", font.name, font.fname)):
-        if not font.name.startswith("Last Resort") and (drawn := missing & get_font(font.fname).get_charmap().keys()):
+    for font in sorted(font_manager.fontManager.ttflist, key=lambda x: (x.name != "DejaVu Sans", x.name, x.fname)):
+        drawn = missing & font_manager.get_font(font.fname).get_charmap().keys()
+        if drawn and not font.name.startswith("Last Resort"):
             families.append(font.name)
             missing -= drawn
         if not missing:
@@ -109,17 +95,14 @@ def _draw_panels(figure: Figure, chart: Chart, lines: dict[Line, dict[float, flo
         _draw_line(axes, line, points, index, joined=not chart.groups)
         if line.edge == AT_LEAST:
             _hatch(axes, points, lines.get(line._replace(edge=ENOUGH), {}), index)
-    keys: dict[str, Any] = {}  # of the legend, each once
     for axes, title in zip(row, titles, strict=True):
-        axes.set_title(title, fontsize=9)
-        _finish_axes(axes, chart, is_narrow=len(titles) > 1)
-        handles, labels = axes.get_legend_handles_labels()
-        keys = dict(zip(labels, handles, strict=True)) | keys
+        _finish_axes(axes, chart, title, is_narrow=len(titles) > 1)
     if any(titles) or len(names) > 5 or max(map(len, names)) > 30:
-        look: dict[str, Any] = {"ncols": 3 if any(titles) else 2, "frameon": False, "fontsize": 7, "handlelength": 3.2}
-        figure.legend(keys.values(), keys, loc="outside lower center", **look)
+        keys = {key.get_label(): key for axes in row for key in (*axes.lines, *axes.patches)}  # each once
+        columns = 3 if any(titles) else 2
+        figure.legend(handles=keys.values(), loc="outside lower center", ncols=columns, frameon=False, fontsize=7)
     else:  # the search for the best place is slow
-        row[0].legend(edgecolor="none", handlelength=3.2, loc="best" if len(chart.points) < 5000 else "upper right")
+        row[0].legend(edgecolor="none", loc="best" if len(chart.points) < 5000 else "upper right")
 
 
 def _draw_line(axes: Axes, line: Line, points: dict[float, float], index: int, joined: bool) -> None:
@@ -151,29 +134,25 @@ def _hatch(axes: Axes, lower: dict[float, float], upper: dict[float, float], ind
     axes.fill_between(xs, [lower[x] for x in xs], [upper[x] for x in xs], facecolor="none", linewidth=0, **look)
 
 
-def _finish_axes(axes: Axes, chart: Chart, is_narrow: bool) -> None:
+def _finish_axes(axes: Axes, chart: Chart, title: str, is_narrow: bool) -> None:
     """The labels, the scales that suit the points, and the shading of what is vacuous."""
-    from matplotlib.ticker import LogLocator, NullFormatter, PercentFormatter
-
     _, xs, ys = zip(*chart.points, strict=True)
-    y_scale = "linear" if chart.percent else _scale(ys)
-    axes.set(xlabel=_plain(chart.x_label), ylabel=_plain(chart.y_label), xscale=_scale(xs), yscale=y_scale)
+    axes.set(title=title, xlabel=_plain(chart.x_label), ylabel=_plain(chart.y_label))
+    axes.set(xscale=_scale(xs), yscale="linear" if chart.percent else _scale(ys))
     for axis in (axes.xaxis, axes.yaxis):  # on a short logarithmic axis, the usual labels would collide
         low, high = axis.get_view_interval()
         if axis.get_scale() == "log" and high < 100 * low:
-            axis.set_major_locator(LogLocator(subs=(1, 3) if is_narrow and axis is axes.xaxis else (1, 2, 5)))
+            axis.set_major_locator(ticker.LogLocator(subs=(1, 3) if is_narrow and axis is axes.xaxis else (1, 2, 5)))
             axis.set_major_formatter("{x:,g}")
-            axis.set_minor_formatter(NullFormatter())
+            axis.set_minor_formatter(ticker.NullFormatter())
     if chart.groups:
         _name_groups(axes, chart.groups)
     if chart.percent:
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.yaxis.set_major_formatter(ticker.PercentFormatter(1))
     low, high = axes.get_ylim()
     if chart.vacuous and max(low, chart.vacuous[0]) < min(high, chart.vacuous[1]):
         axes.axhspan(max(low, chart.vacuous[0]), min(high, chart.vacuous[1]), color="0.88", zorder=0, label="vacuous")
         axes.set_ylim(low, high)
-    axes.grid(color="0.8", linewidth=0.4)
-    axes.spines[["top", "right"]].set_visible(False)
     axes.label_outer()
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from pacbound import bounds
 from pacbound.numerics.rounding import DOWN, UP, show
+from pacbound.render.charts import Chart, Line
 from pacbound.render.csv import csv_line
 from pacbound.render.formats import json_text, laid_out
-from pacbound.render.plot import Chart, Line
 from pacbound.render.report import Note, Report, View
 from pacbound.render.wording import EPS_LABELS, confidence
 

@@ -236,6 +236,7 @@ def test_a_batch_answers_each_line_before_the_next_and_ctrl_c_ends_it_quietly():
 
 def test_a_missing_extra_gives_the_install_command(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
+    monkeypatch.delitem(sys.modules, "pacbound.render.plot", raising=False)
     reply = cli("finite --N 9 --n 1..9 --plot a.png")
     assert (reply.code, reply.out) == (2, "")
     assert 'pip install ".[plot]"' in reply.err
