@@ -18,14 +18,15 @@ NOTATION = (
     "Here t = ln(1/δ), Λ = ln N + t, q is the training risk and G the log growth function. Add --explain to a "
     "theorem's own command for its other symbols."
 )
-IN_THE_ROWS = ("kind", "formula")
 CLASS = ("class", "N", "log_N", "d")  # the title describes it
 
 
 def report(outcomes: Sequence[NeedResult | Failure], view: View) -> Report:
     """One answer gets a row that spells out each guarantee. Several get a column for each input that varies."""
     bands = [each for each in outcomes if isinstance(each, NeedResult)]
-    varying = view.swept or _inputs_of_a_batch(bands)
+    every = [_inputs(band) for band in bands]
+    names = list(dict.fromkeys(name for inputs in every for name in inputs))
+    varying = view.swept or [name for name in names if len({inputs.get(name) for inputs in every}) > 1]
     alone = len(bands) == 1 and not varying
     rows = [row for band in bands for row in _rows(band, varying, alone, view.places)]
     table = tabulated(rows)
@@ -58,16 +59,9 @@ def _rows(band: NeedResult, varying: Sequence[str], alone: bool, digits: int) ->
             yield inputs | {"kind": "" if alone else kind, words: verdict, upper: cell(judged.own.result, digits)}
 
 
-def _inputs_of_a_batch(bands: Sequence[NeedResult]) -> tuple[str, ...]:
-    """Those that differ from one answer to another."""
-    every = [_inputs(band) for band in bands]
-    names = dict.fromkeys(name for inputs in every for name in inputs if name not in IN_THE_ROWS)
-    return tuple(name for name in names if len({inputs.get(name) for inputs in every}) > 1)
-
-
 def _inputs(band: NeedResult) -> dict[str, str]:
-    """As they are shown. δ is among them even if it was not typed."""
-    shown = {name: echo(typed) for name, typed in band.inputs.items()}
+    """As they are shown, but for those that make the rows. δ is among them even if it was not typed."""
+    shown = {name: echo(typed) for name, typed in band.inputs.items() if name not in ("kind", "formula")}
     return shown if "confidence" in shown else {"delta": "0.05"} | shown
 
 
@@ -77,10 +71,8 @@ def _title(bands: Sequence[NeedResult], varying: Sequence[str]) -> str:
     title = first.title if all(band.title == first.title for band in bands) else "Both sides"
     inputs = _inputs(first)
     names = dict.fromkeys(["eps", "n", "delta", *inputs])
-    fixed = [name for name in names if name in inputs and name not in (*varying, *CLASS, *IN_THE_ROWS)]
-    if not fixed:
-        return title
-    return f"{title} · " + ", ".join(f"{heading(name)} = {inputs[name]}" for name in fixed)
+    fixed = [name for name in names if name in inputs and name not in (*varying, *CLASS)]
+    return " · ".join(filter(None, [title, ", ".join(f"{heading(name)} = {inputs[name]}" for name in fixed)]))
 
 
 def _candidates(band: NeedResult, digits: int) -> Iterator[Section]:
@@ -99,26 +91,21 @@ def _candidates(band: NeedResult, digits: int) -> Iterator[Section]:
 
 
 def _working(band: NeedResult, digits: int) -> Iterator[Section]:
-    """Nothing, unless --explain was given."""
-    for kind, sides in band.sides.items():
-        label = EPS_LABELS[kind]
-        limit = sides.lower.result
-        hardest = sides.hardest.result
-        best = sides.upper.result
-        if limit:
-            yield from _working_of_limit(f"At least, for the {label}", limit, digits)
-        if hardest and (limit is None or hardest.method != limit.method):
-            yield from _working_of_limit(f"Hardest, for the {label}", hardest, digits)
-        if best and (told := sections(best, with_premises=False)):
-            yield f"Enough, for the {label}: {best.about.title}", [(best.statement, "")]
+    """Under --explain: what each limit and each best theorem claims, and then its calculation."""
+    for role, found in _roles(band):
+        if found and (told := sections(found, with_premises=False)):
+            is_limit = found.about.is_limit
+            claim = [limit_statement(found, digits), found.details["distribution"]] if is_limit else [found.statement]
+            yield f"{role}: {found.about.title}", [(line, "") for line in claim]
             yield from told
-    for name, judged in band.judged.items():
-        if refutation := judged.refutation:
-            yield from _working_of_limit(f"Against {name}", refutation.limit, digits)
 
 
-def _working_of_limit(role: str, limit: Result, digits: int) -> Iterator[Section]:
-    if told := sections(limit):
-        lines = [limit_statement(limit, digits), limit.details["distribution"]]
-        yield f"{role}: {limit.about.title}", [(line, "") for line in lines]
-        yield from told
+def _roles(band: NeedResult) -> Iterator[tuple[str, Result | None]]:
+    """The hardest class's limit is left out where it is that of every class."""
+    for kind, sides in band.sides.items():
+        limit, hardest = sides.lower.result, sides.hardest.result
+        yield f"At least, for the {EPS_LABELS[kind]}", limit
+        if not (limit and hardest and hardest.method == limit.method):
+            yield f"Hardest, for the {EPS_LABELS[kind]}", hardest
+        yield f"Enough, for the {EPS_LABELS[kind]}", sides.upper.result
+    yield from ((f"Against {name}", x.refutation.limit) for name, x in band.judged.items() if x.refutation)
