@@ -1,26 +1,26 @@
 """A report for the terminal. Users' text only ever goes into `Text`, so Rich never reads it as markup.
 
-Rich colours the text and wraps the notes. Its own tables are too slow for a long sweep, so these are padded here.
+Rich colours the text and wraps it. Its own tables are too slow for a long sweep, so these are padded here.
 """
 
 import io
 import re
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
-from textwrap import fill, wrap
+from textwrap import fill
 from typing import TextIO
 
-from rich.cells import cell_len, chop_cells
+from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
 from pacbound.render.report import Report, Rows
 from pacbound.render.symbols import harmless, spelt_in
 
-TIE = "\N{NO-BREAK SPACE}"
+TIE = "\ue000"  # stands in for a space at which no line is to break
 WORDS = 14  # the narrowest that a column of prose is squeezed
 USUAL_WIDTH = 80  # below this, only a two-way table is split, and the rows of any other wrap
-MIN_WIDTH, MAX_WIDTH = 24, 100  # of the notes
+MIN_WIDTH, MAX_WIDTH = 30, 100  # of the notes. The least holds the longest number
 WHOLE = frozenset("0123456789,*–")  # a column of whole numbers lines up on the right
 WHOLE_PART = re.compile(r"[-+]?[0-9][0-9,]*(?=[.%*e]|$)")  # of a figure
 FIGURE = re.compile(r" *[-+]?[0-9][-+0-9,.%*e^/]*(?: .{,9})?")  # with a short mark at most, as in "0.05 (default)"
@@ -34,7 +34,6 @@ class Page:
             self.console = Console(file=screen)
         else:
             self.console = Console(file=io.StringIO(), width=USUAL_WIDTH, force_terminal=False, force_jupyter=False)
-        self.encoding = self.console.encoding
         self.columns = self.console.width if self.console.width > 0 else USUAL_WIDTH
         self.width = min(self.columns, MAX_WIDTH)
         self.console.width = max(self.width, MIN_WIDTH)
@@ -53,7 +52,7 @@ class Page:
         return "\n\n".join(filter(None, blocks)) + "\n"
 
     def _spelt(self, text: str) -> str:
-        return spelt_in(self.encoding, harmless(text))
+        return spelt_in(self.console.encoding, harmless(text))
 
     def _styled(self, text: str, style: str) -> str:
         with self.console.capture() as captured:
@@ -64,8 +63,16 @@ class Page:
         """Wrapped, but a command stays on one line, so that it can be copied."""
         if style == "command":
             return f"  {self._spelt(text)}"
-        lines = Text(self._spelt(text)).wrap(self.console, self.console.width)
-        return self._styled("\n".join(line.plain.rstrip() for line in lines), style)
+        return self._styled("\n".join(self._wrapped(self._spelt(text), self.console.width)), style)
+
+    def _wrapped(self, text: str, width: int) -> list[str]:
+        """The lines of a note or a cell. "N = 9" stays on one of them, if it fits."""
+        if cell_len(text) <= width:
+            return [text]
+        tied = text.replace(" = ", f"{TIE}={TIE}")
+        fits = all(cell_len(word) <= width for word in tied.split())
+        lines = Text(tied if fits else text).wrap(self.console, width)
+        return [line.plain.rstrip().replace(TIE, " ") for line in lines]
 
     def _grids(self, report: Report) -> Iterator[str]:
         """If the columns do not fit side by side, they make several tables, which all begin with the keys."""
@@ -84,8 +91,14 @@ class Page:
         widths = _squeezed(columns, [max(map(cell_len, column)) for column in columns], self.width)
         if self.console.is_terminal and sum(2 + width for width in widths if width) > self.columns:
             return "\n".join(_flowed(row, self.columns) for row in rows)
-        top, *rest = (_padded(row, widths) for row in rows)
+        top, *rest = ("\n".join(self._lines(row, widths)) for row in rows)
         return "\n".join([self._styled(top, top_style), *rest])
+
+    def _lines(self, row: Sequence[str], widths: Sequence[int]) -> Iterator[str]:
+        """One row, on as many lines as its longest cell takes. An empty column takes no room."""
+        for parts in zip_longest(*map(self._wrapped, row, widths), fillvalue=""):
+            cells = (part + " " * (width - cell_len(part)) for part, width in zip(parts, widths, strict=True) if width)
+            yield f"  {'  '.join(cells)}".rstrip()
 
 
 def _squeezed(columns: Rows, widths: list[int], room: int) -> list[int]:
@@ -121,24 +134,3 @@ def _aligned(heading: str, cells: list[str]) -> list[str]:
 def _flowed(row: Sequence[str], width: int) -> str:
     text = "  ".join(filter(None, row))
     return fill(text, width, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
-
-
-def _padded(row: Sequence[str], widths: Sequence[int]) -> str:
-    """One row, on as many lines as its longest cell takes."""
-    cells = [
-        _wrapped(cell, width) if cell_len(cell) > width else [cell] for cell, width in zip(row, widths, strict=True)
-    ]
-    lines = []
-    for line in zip_longest(*cells, fillvalue=""):
-        padded = (
-            f"  {part}{' ' * (width - cell_len(part))}" for part, width in zip(line, widths, strict=True) if width
-        )
-        lines.append("".join(padded).rstrip())
-    return "\n".join(lines)
-
-
-def _wrapped(text: str, width: int) -> list[str]:
-    """A cell's lines. "N = 9" stays on one of them, if it fits."""
-    tied = text.replace(" = ", f"{TIE}={TIE}")
-    lines = wrap(text if any(len(word) > width for word in tied.split(" ")) else tied, width, break_on_hyphens=False)
-    return [part for line in lines for part in chop_cells(line.replace(TIE, " "), width)]  # some characters are wide

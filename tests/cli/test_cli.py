@@ -192,6 +192,20 @@ def test_a_narrow_terminal_never_cuts_a_number(cli, monkeypatch):
     assert "1,000,000,000,000,000,000" in cli("finite --N 2 --n 1e18").out
     assert "1,000,000,000,000,000,000" in cli("finite --N 2 --n 5,1e18,7 --compare").out
     assert "1,000,000,000,000,000,000" in cli("vc 'cart(10, nodes=25, labels=2)' --n 1e18").out
+    assert "1,000,000,000,000,000,000" in cli("finite --N 2,3 --n 1e18").out  # in a line beneath the table
+
+
+def test_a_terminal_of_no_width_gets_the_usual_table(cli, monkeypatch):
+    usual = cli(HEADLINE).out
+    monkeypatch.setenv("COLUMNS", "0")
+    assert cli(HEADLINE).out == usual
+
+
+def test_wide_characters_never_push_a_number_over_the_edge_of_its_cell(cli, tmp_path):
+    path = tmp_path / "batch.csv"
+    rows = (f"finite,9,{width},{'模' * width} 123456789\n" for width in range(1, 40))
+    path.write_text("command,N,n,remarks\n" + "".join(rows), "utf-8")
+    assert cli(f"batch {path} --format table").out.count("123456789") == 39
 
 
 @pytest.mark.parametrize(
