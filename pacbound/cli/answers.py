@@ -7,11 +7,11 @@ from itertools import chain
 from typing import Any
 
 from pacbound.bounds.common.command import Command
-from pacbound.cli import plot_file, terminal
+from pacbound.cli import terminal
 from pacbound.cli.options import CITE, take_output
 from pacbound.cli.watch import Tally, parts, with_asides
 from pacbound.errors import InputError
-from pacbound.render import charts, formats
+from pacbound.render import formats
 from pacbound.render.bibtex import bibtex
 from pacbound.render.report import View
 from pacbound.results import Failure, Outcome, Result
@@ -31,9 +31,11 @@ def ask(command: Command, words: Sequence[str], given: dict[str, Any]) -> int:
     if output.plot or cite or sys.stdout.isatty():  # on a terminal, rows would fight with the progress bar
         outcomes = list(outcomes)
     if output.plot:
+        from pacbound.render import charts, plot
+
         if not view.swept:
             raise InputError("--plot draws a sweep. Give an option several values, such as --n 100..1e6.")
-        plot_file.save(charts.chart([each for each in outcomes if not isinstance(each, Failure)], view), output.plot)
+        plot.save(charts.chart([each for each in outcomes if not isinstance(each, Failure)], view), output.plot)
     if cite:
         _cite(outcomes, output.format, view, done.question)
     else:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from pacbound.bounds.common.reading import choose
-from pacbound.cli import plot_file, terminal
+from pacbound.cli import terminal
 from pacbound.cli.options import JSON, POINTS_TO_LABEL, SCALE, SHELL, take_output
 from pacbound.errors import InputError
 from pacbound.render import catalogue, studies
@@ -28,7 +28,9 @@ def simulate(words: Sequence[str], given: dict[str, Any]) -> int:
         raise InputError("--plot, --points and --linear are for a sweep. Give a range, such as --n 100..10k.")
     found = study.studies(given, spacing)
     if output.plot:
-        plot_file.save(studies.chart(found), output.plot)
+        from pacbound.render import plot
+
+        plot.save(studies.chart(found), output.plot)
     terminal.write(studies.text(found, output.format, View(output.digits, screen=sys.stdout)))
     return 0
 

@@ -7,6 +7,7 @@ import io
 import textwrap
 import warnings
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from pacbound.errors import InputError, missing_extra, quoted
@@ -61,12 +62,16 @@ def figure_of(chart: Chart) -> Figure:
     return figure
 
 
-def picture(chart: Chart, file_type: str) -> bytes:
-    figure, buffer = figure_of(chart), io.BytesIO()
+def save(chart: Chart, path: str) -> None:
+    """The file is touched only once the whole picture is drawn. It bears no date, so a chart always gives the same."""
+    figure, file_type, picture = figure_of(chart), path.rpartition(".")[2].lower(), io.BytesIO()
     undated = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
     with rc_context(STYLE), warnings.catch_warnings(action="ignore"):
-        figure.savefig(buffer, format=file_type, dpi=200, metadata=undated.get(file_type))
-    return buffer.getvalue()
+        figure.savefig(picture, format=file_type, dpi=200, metadata=undated.get(file_type))
+    try:
+        Path(path).write_bytes(picture.getvalue())
+    except OSError as error:
+        raise InputError(f"--plot {path}: {error.strerror}. Give another path.") from None
 
 
 def _fonts(labels: Sequence[str]) -> list[str]:

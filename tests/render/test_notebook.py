@@ -142,6 +142,12 @@ def test_a_new_plot_gets_the_mode_of_the_umask_and_an_old_one_keeps_its_own(cli,
         os.umask(before)
 
 
+def test_a_plot_that_the_disk_refuses_is_an_error_of_one_line(cli, tmp_path):
+    reply = cli(f"finite --N 9 --n 100..500 --plot {tmp_path / ('a' * 300)}.pdf")
+    assert (reply.code, reply.out, reply.err.count("\n")) == (2, "", 1)
+    assert "too long. Give another path." in reply.err
+
+
 def test_numbers_beyond_floats_are_drawn_by_their_logarithms():
     [axes] = pacbound.plot([pacbound.finite(N=N, n=10**6, eps=0.1) for N in ("2^2000", "2^3000")]).axes
     assert (axes.get_xlabel()[:3], axes.get_ylabel()) == ("ln(", "ln δ")
