@@ -47,7 +47,8 @@ SHORTFALL = Option("b", POSITIVE, "Eφ − φ ≤ b. Default 2R, or R for classi
 ON_BRACKETS = Option("on_brackets", Takes.FLAG, "The condition holds for the brackets too.",
                      notes=Notes(assumes=("the variance condition holds for the brackets too",)))
 GAMMA = Option("gamma", Range("a number above 0 and below 1", NEAREST, 1 - NEAREST),
-               "The theorem's trade-off γ. Default 1/2.", "γ", "trade-off", default=Fraction(1, 2))
+               "The theorem's trade-off γ. Default 1/2.", "γ", "trade-off", default=Fraction(1, 2),
+               goes_by_symbol=True)
 VARIANCE = Option("variance", NON_NEGATIVE, "A bound on the true variance.", "V", "true variance", units=2,
                   wanted="--variance, a bound on the true variance. A measured one is not that: it is the "
                          "--sample-variance of the method empirical")

@@ -28,7 +28,7 @@ from pacbound.bounds.common.theorem import ERROR, GAP, Book, theorem
 from pacbound.numerics.real import Real
 
 GAMMA = Option("gamma", NON_NEGATIVE, "Allow a training error of 2γ²Λ/n.", "γ", "training slack", binding=True,
-               goes_with="no empirical risk (--emp, --errors or --accuracy)")
+               goes_with="no empirical risk (--emp, --errors or --accuracy)", goes_by_symbol=True)
 
 COMMAND = Command(
     "Fast rate", "How fast does the error fall, with little training error?",

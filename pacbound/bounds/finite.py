@@ -21,7 +21,8 @@ from pacbound.bounds.common.theorem import ERROR, EXCESS, Book, theorem
 from pacbound.files.findings import Findings
 from pacbound.numerics.real import Real
 
-GAMMA = Option("gamma", NON_NEGATIVE, "The learner's training error is at most γ·√(Λ/(2n)).", "γ", "training slack")
+GAMMA = Option("gamma", NON_NEGATIVE, "The learner's training error is at most γ·√(Λ/(2n)).", "γ", "training slack",
+               goes_by_symbol=True)
 MODEL = Option("model", Takes.FILE, "A compressed model, whose length gives the class.")
 
 COMMAND = Command(

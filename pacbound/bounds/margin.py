@@ -12,7 +12,7 @@ from pacbound.files.findings import ANY_MARGIN, IN_THE_BALL, IN_THE_CUBE
 from pacbound.numerics.real import Math, Real
 
 GAMMA = Option("gamma", POSITIVE, "The margin. --emp is the share with y⟨w, x⟩ ≤ γ.", "γ", "margin", common=True,
-               picked_beside=("scores",))
+               picked_beside=("scores",), goes_by_symbol=True)
 D = Option("d", DIMENSION, "The dimension, with a bias as one coordinate.", "d", "dimension", common=True)
 RADIUS = Option("radius", POSITIVE, "A bound on ‖x‖₂, with a bias's constant 1 counted.", "r", "radius",
                 wanted="--radius, a bound on the length ‖x‖₂ of every input", common=True)

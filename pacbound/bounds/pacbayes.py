@@ -66,10 +66,10 @@ def factor_of_vote(anytime: bool = False, mc_samples: Real | None = None) -> Not
 
 
 KL = Option("kl", NATS, "KL(posterior ‖ prior): nats, or as in 800bits.", "KL", "divergence", solvable=True,
-            wanted="the divergence: give --kl, or --posterior and --prior", common=True,
+            wanted="the divergence: give --kl, or --posterior and --prior", common=True, goes_by_symbol=True,
             notes=Notes(assumes=(fixed("the prior"),)))
 BETA = Option("beta", NON_NEGATIVE, "Gibbs posterior ∝ exp(−β × empirical risk); with --losses, also best.", "β",
-              "inverse temperature", units=-1, goes_with="--losses", words=("best",))
+              "inverse temperature", units=-1, goes_with="--losses", words=("best",), goes_by_symbol=True)
 CONSTANT = Option("constant", ("n+1", "2n+2", "2sqrt", "exact"), "The constant c. Each method has its default; exact "
                   "is the least.", "c", "constant")
 LAMBDA = Option("lambda", Range("a number above 0 and below 2", NEAREST, 2 - NEAREST), "λ. Default: the best.", "λ",

@@ -32,6 +32,8 @@ if TYPE_CHECKING:
 
 GROWTH = Option("growth", ("sauer", "exp", "poly"), "The bound on the growth function. Default sauer, the tightest.",
                 label="growth function", goes_with="a class that has no growth function of its own")
+GROWTH_IN_PAPER = {"sauer": r"$\sum_{i \le d} {M \choose i}$", "exp": r"$(eM/d)^d$, for $M \ge d$",
+                   "poly": "$M^d + 1$"}
 EXP, POLY = {GROWTH.name: "exp"}, {GROWTH.name: "poly"}
 
 COMMAND = Command(
@@ -46,6 +48,14 @@ class Growth(NamedTuple):
 
     at: Callable[[Real], Real]
     formula: str
+
+
+@term()
+def growth(growth: str = "") -> Noted | None:
+    """The bound that was asked for, if any."""
+    if not growth:
+        return None
+    return Noted(growth, in_paper=(f"On $M$ points, the growth function is bounded by {GROWTH_IN_PAPER[growth]}.",))
 
 
 @term()

@@ -4,7 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from pacbound.bounds.common.option import LN_2
+from pacbound import bounds
+from pacbound.bounds.common.option import Range
 from pacbound.errors import InputError, flag
 from pacbound.exact import log_of, rational
 from pacbound.expressions import parse_bits, parse_number, split_commas
@@ -39,7 +40,9 @@ def chart(replies: Sequence[Any], view: View) -> Chart:
     replies = [each for each in replies if name in each.inputs]
     if not replies:
         raise InputError(f"--plot: no method that has an answer uses {flag(name)}. Sweep another option.")
-    settings = [[f"{heading(key)} = {echo(x.inputs[key])}" for key in others if key in x.inputs] for x in replies]
+    settings = [
+        [f"{heading(x.command, key)} = {echo(x.inputs[key])}" for key in others if key in x.inputs] for x in replies
+    ]
     if view.grouped:
         return _groups(replies, settings)
     x_label, xs = _x_axis(name, replies)
@@ -53,19 +56,24 @@ def chart(replies: Sequence[Any], view: View) -> Chart:
 
 def _x_axis(name: str, replies: Sequence[Any]) -> tuple[str, list[float]]:
     """Numbers beyond the range of floats are drawn by their logarithms."""
-    values = [_exact(name, str(each.inputs[name])) for each in replies]
+    command = replies[0].command
+    option = bounds.load(command).options.get(name)
+    values = [_exact(option.range if option else None, str(each.inputs[name])) for each in replies]
     labels = {} if isinstance(replies[0], NeedResult) else replies[0].about.labels
-    label = AXIS_NAMES.get(name) or " ".join(labels.get(name, ())[:2]).strip() or heading(name).replace("-", " ")
+    label = (
+        AXIS_NAMES.get(name) or " ".join(labels.get(name, ())[:2]).strip() or heading(command, name).replace("-", " ")
+    )
     if any(isinstance(x, tuple) or (x > 0 and not 1e-260 < x < 1e260) for x in values):
         logs: list[Any] = [log_of(FLOATS, x) if isinstance(x, tuple) or x > 0 else math.nan for x in values]
         return f"ln({label})", logs
     return label, [float(x) for x in values]
 
 
-def _exact(name: str, typed: str) -> Any:
-    if (bits := parse_bits(typed)) is None:
-        return parse_number(split_commas(name, typed, name == "n")[0])
-    return rational(bits) * (1 if "bits" in name else LN_2)
+def _exact(allowed: Range | None, typed: str) -> Any:
+    """`allowed` is None for a name that --set defines."""
+    if allowed and (bits := parse_bits(typed)) is not None:
+        return rational(bits) * allowed.per_bit
+    return parse_number(split_commas("", typed, bool(allowed and allowed.whole))[0])
 
 
 def _bounds(x_label: str, placed: Placed, compared: bool) -> Chart:
@@ -85,7 +93,7 @@ def _y_axis(answers: list[Result]) -> tuple[str, list[float], tuple[float, float
     if solved == "delta" and any(each.log_delta < -600 for each in answers):
         return "ln δ", [each.log_delta for each in answers], None
     if solved not in IS_BOUND:
-        label = AXIS_NAMES[solved] if solved in ("n", "delta") else f"largest {heading(solved)}"
+        label = AXIS_NAMES[solved] if solved in ("n", "delta") else f"largest {heading(answers[0].command, solved)}"
         return label, [each.value for each in answers], (1, math.inf) if solved == "delta" else None
     if any(each.risk is None for each in answers):
         kinds = " or ".join(dict.fromkeys(EPS_LABELS[each.kind] for each in answers))

@@ -35,7 +35,8 @@ def findings(found: Answer, digits: int, alone: bool = False) -> Figures:
         return empirical(found, digits)
     if solved and solved not in IS_BOUND:
         label = labels[solved].words if solved in labels else "constant"
-        return {heading(solved): Figure(label, f"{heading(solved)} ≤", show(found.value, DOWN, digits))}
+        name = heading(found.command, solved)
+        return {name: Figure(label, f"{name} ≤", show(found.value, DOWN, digits))}
     return _verdict(found) | (risks(found, digits, alone) or eps(found, digits))
 
 

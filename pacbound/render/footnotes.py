@@ -31,7 +31,7 @@ def beneath(outcomes: Sequence[Any], common: Givens, view: View, two_way: bool) 
     if view.grouped:
         yield Note(_together(first, view), legend=True)
     if common:
-        yield Note(f"Given {listed(common, first.about, view)}.", "dim", legend=True)
+        yield Note(f"Given {listed(common, first, view)}.", "dim", legend=True)
     yield Note(_assumed([each for each in answers if view.is_batch or each.method == first.method]), "dim")
     if not view.is_batch:
         yield from _about_methods(list({each.method: each for each in answers}.values()), view)
@@ -58,7 +58,7 @@ def _together(first: Result, view: View) -> str:
         sure = "1 − the largest δ"
     elif "delta" in view.swept or "confidence" in view.swept:
         sure = "1 − δ"
-    held_fixed = [heading(name) for name in view.swept if name != GROUP] + ["method"] * view.compared
+    held_fixed = [heading(first.command, name) for name in view.swept if name != GROUP] + ["method"] * view.compared
     start = f"For any one {' and '.join(held_fixed)}, with" if held_fixed else "With"
     if (count := first.details["groups"]) == 1:
         return f"{start} probability at least {sure}, the bound holds for the one group."

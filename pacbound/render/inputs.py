@@ -7,7 +7,7 @@ from pacbound.numerics.rounding import DOWN, UP, show
 from pacbound.render.report import View
 from pacbound.render.statement import measured, measured_accuracy
 from pacbound.render.wording import Answer, echo, heading, shown_delta
-from pacbound.results import About, Result
+from pacbound.results import Result
 
 Givens = dict[str, str]  # each input's value as it is shown, by its name. That of a flag is empty
 SAID_OTHERWISE = frozenset({"method", "solve", "formula", "confidence"})
@@ -73,14 +73,15 @@ def _givens(found: Answer, view: View) -> Givens:
     return {name: x for name, x in shown.items() if name not in in_columns}
 
 
-def listed(givens: Givens, about: About, view: View) -> str:
+def listed(givens: Givens, found: Answer, view: View) -> str:
     """By their options' names, or for a paper in words."""
-    return ", ".join(_phrase(name, value, about, view) for name, value in givens.items())
+    return ", ".join(_phrase(name, value, found, view) for name, value in givens.items())
 
 
-def _phrase(name: str, value: str, about: About, view: View) -> str:
+def _phrase(name: str, value: str, found: Answer, view: View) -> str:
+    about = found.about
     if not view.paper or name not in about.labels:
-        return f"{heading(name)} = {value}" if value else flag(name)[2:]
+        return f"{heading(found.command, name)} = {value}" if value else flag(name)[2:]
     if about.planned and name in ("accuracy", "emp"):
         return f"expected {'risk' if name == 'emp' else name} {value}"
     if name == "accuracy" and not about.measure.is_own_error:

@@ -25,19 +25,12 @@ from pacbound.results import FAIL, PASS, Result, VersusResult
 ABOUT_FLAGS = re.compile(r" \([^()]*--[^()]*\)")  # an aside to whoever types the command
 CAPITAL = re.compile(r"^[A-Z][a-z]*\b")  # a first word that is no abbreviation
 TARGETS = {"ε": r"$\varepsilon = {}$", "≥": "an accuracy of at least ${}$", "≤": "a risk of at most ${}$"}
-GROWTH_BOUNDS = {  # by the value of --growth
-    "sauer": r"$\sum_{i \le d} {M \choose i}$",
-    "exp": r"$(eM/d)^d$, for $M \ge d$",
-    "poly": "$M^d + 1$",
-}
 OLD, NEW = r"h_\mathrm{old}", r"h_\mathrm{new}"
 
 
 def paragraph(found: Answer, digits: int) -> str:
     """The class, what is assumed, the inputs, and then the claim: a sentence on each line."""
     lines = [_the_class(found), _assumptions(found), *_inputs(found, digits)]
-    if growth := found.inputs.get("growth"):
-        lines.append(f"On $M$ points, the growth function is bounded by {GROWTH_BOUNDS[growth]}.")
     if found.about.rows:
         lines.append(f"The sample and the risks are confined to the examples with {escape(found.about.rows)}.")
     if found.about.planned:

@@ -3,11 +3,11 @@
 matplotlib is an extra, and slow to load, so this module is imported only when a plot is asked for.
 """
 
-import io
 import textwrap
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from pacbound.errors import InputError, missing_extra, quoted
@@ -63,13 +63,17 @@ def figure_of(chart: Chart) -> Figure:
 
 
 def save(chart: Chart, path: str) -> None:
-    """The file is touched only once the whole picture is drawn. It bears no date, so a chart always gives the same."""
-    figure, file_type, picture = figure_of(chart), path.rpartition(".")[2].lower(), io.BytesIO()
+    """An old file is replaced only once the new one is whole. It bears no date, so a chart always gives the same."""
+    figure, file_type, target = figure_of(chart), path.rpartition(".")[2].lower(), Path(path).resolve()
     undated = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
-    with rc_context(STYLE), warnings.catch_warnings(action="ignore"):
-        figure.savefig(picture, format=file_type, dpi=200, metadata=undated.get(file_type))
     try:
-        Path(path).write_bytes(picture.getvalue())
+        with TemporaryDirectory(prefix=".pacbound-", dir=target.parent) as folder:
+            draft = Path(folder, "draft")
+            with rc_context(STYLE), warnings.catch_warnings(action="ignore"):
+                figure.savefig(draft, format=file_type, dpi=200, metadata=undated.get(file_type))
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
     except OSError as error:
         raise InputError(f"--plot {path}: {error.strerror}. Give another path.") from None
 

@@ -52,10 +52,10 @@ def _title(first: Answer, view: View) -> str:
     return f"{first.about.topic} · by method" if view.compared else title(first) + " · per group" * view.grouped
 
 
-def _point(outcome: Answer | Failure, view: View) -> Cells:
+def _point(outcome: Any, view: View) -> Cells:
     """The values of the swept options. A group's name is no number, however it looks."""
     typed = {name: outcome.inputs.get(name, "any") for name in view.swept}
-    return {heading(name): x if name == GROUP else echo(x) for name, x in typed.items()}
+    return {heading(outcome.command, name): x if name == GROUP else echo(x) for name, x in typed.items()}
 
 
 def _cells(found: Answer, view: View) -> Cells:
@@ -78,7 +78,7 @@ def _one_way(outcomes: Sequence[Any], answers: Sequence[Any], common: inputs.Giv
     """A row for each point of a sweep, or for each method: what was given for it alone, and then what was found."""
     first = footnotes.reference(answers)
     kinds = [each.kind for each in answers] if view.compared else []
-    ratio = "ratio" if view.paper else f"{heading(first.details.get('ratio_of', ''))} ÷ {first.method}"
+    ratio = "ratio" if view.paper else f"{heading(first.command, first.details.get('ratio_of', ''))} ÷ {first.method}"
     mixed, with_ratio = len(set(kinds)) > 1, view.compared and kinds.count(first.kind) > 1
 
     def row(each: Any) -> Cells:
@@ -86,7 +86,10 @@ def _one_way(outcomes: Sequence[Any], answers: Sequence[Any], common: inputs.Giv
         if isinstance(each, Failure):
             return cells | {"note": "no answer" if view.paper else complaint(each)}
         own = inputs.own(each, common, view)
-        cells |= {"given": inputs.listed(own, each.about, view)} if view.is_batch else {heading(x): own[x] for x in own}
+        if view.is_batch:
+            cells["given"] = inputs.listed(own, each, view)
+        else:
+            cells |= {heading(each.command, name): value for name, value in own.items()}
         if mixed:
             cells["kind"] = each.kind
         if view.grouped:
@@ -105,7 +108,7 @@ def _one_way(outcomes: Sequence[Any], answers: Sequence[Any], common: inputs.Giv
 
 
 def _meaning_of_ratio(first: Result, view: View) -> str:
-    divided = heading(first.details["ratio_of"])
+    divided = heading(first.command, first.details["ratio_of"])
     if divided == "risk":
         divided = "bound on the risk (1 − accuracy)" if speaks_of_accuracy(first) else "bound on the risk"
     return f"The ratio divides each row's {divided} by that of {method_name(first, view)}."
@@ -145,7 +148,7 @@ def _batch(outcomes: Sequence[Result | Failure], common: inputs.Givens, view: Vi
             rows.append([theorem, complaint(each), "", NO_ANSWER])
             continue
         first, *more = _cells(each, view).items()
-        given = inputs.listed(inputs.own(each, common, view), each.about, view)
+        given = inputs.listed(inputs.own(each, common, view), each, view)
         rows.append([title(each).replace(" · ", ": ") if view.paper else theorem, given, *first])
         rows += [["", "", *line] for line in more]
     return Report(headings=["theorem", "given", "answer", "value"], rows=rows)

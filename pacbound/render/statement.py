@@ -115,7 +115,7 @@ def _claim(found: Result, digits: int | None) -> str:
     else:
         claim = _certificate(found, digits)
     if found.solved_for not in QUESTION and not (cap and found.solved_for == cap.name):
-        claim += f", provided that {heading(str(found.solved_for))} ≤ {show(found.value, DOWN, digits)}"
+        claim += f", provided that {heading(found.command, str(found.solved_for))} ≤ {show(found.value, DOWN, digits)}"
     return f"{who}{on_rows(found)} {claim}"
 
 

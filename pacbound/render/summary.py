@@ -28,9 +28,11 @@ def summary(found: Answer, digits: int) -> Report:
 
 def _of_bound(found: Result, digits: int) -> Figures:
     rows: Figures = {}
-    if found.solved_for == "log_N":
+    labels = found.about.labels
+    if (solved := found.solved_for or "").startswith("log_") and (label := labels.get(solved.removeprefix("log_"))):
         most = exponential(found.value * (1 - 1e-15), DOWN, 9 if found.value < 20 else digits)
-        rows["N"] = Figure("hypotheses", "N ≤", f"{int(most):,}" if found.value < 20 else spelt(most))
+        shown = f"{int(most):,}" if found.value < 20 else spelt(most)
+        rows[label.symbol] = Figure(label.words, f"{label.symbol} ≤", shown)
     rows |= figures.risks(found, digits, alone=True)
     if found.target:  # it stands beneath the figure that is held against it
         target = figures.target(found, digits)
@@ -38,7 +40,6 @@ def _of_bound(found: Result, digits: int) -> Figures:
     if found.emp is not None:
         rows |= figures.empirical(found, digits)
     rows |= figures.size(found) | figures.eps(found, digits)
-    labels = found.about.labels
     given = {f"--{name}": Figure(*labels[name][:2], value) for name, (_, value) in setting(found, digits).items()}
     return rows | figures.failure_chance(found, digits) | given
 

@@ -8,6 +8,7 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
+from pacbound import bounds
 from pacbound.errors import IN_ADVANCE, flag
 from pacbound.expressions import literal
 from pacbound.numerics.rounding import DIGITS, DOWN, UP, complement, exponential, percent, rounded, show, spelt
@@ -16,7 +17,6 @@ from pacbound.results import DEFAULT_DELTA, Failure, Result, VersusResult
 
 Answer = Result | VersusResult  # of one theorem
 EPS_LABELS = {"gap": "gap", "error": "error", "excess": "excess risk"}
-HEADINGS = {"eps": "ε", "delta": "δ", "emp": "q", "log_N": "ln N", "kl": "KL", "gamma": "γ", "beta": "β"}
 IS_BOUND = ("eps", "risk", None)  # as `solved_for`: the answer is the bound itself, or a check of it
 
 
@@ -29,9 +29,10 @@ def method_name(found: Answer, view: View) -> str:
 
 
 @lru_cache(maxsize=64)  # every row of a sweep asks
-def heading(name: str) -> str:
+def heading(command: str, name: str) -> str:
     """An option's name at the top of a column."""
-    return HEADINGS.get(name) or flag(name.removeprefix("set."))[2:]
+    option = bounds.load(command).options.get(name)
+    return option.symbol if option and option.goes_by_symbol else flag(name.removeprefix("set."))[2:]
 
 
 def shown_delta(found: Answer, digits: int | None = DIGITS) -> str:

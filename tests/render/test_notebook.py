@@ -1,5 +1,6 @@
 """`to_text` and `plot` give a notebook what --format and --plot give the shell."""
 
+import errno
 import os
 import stat
 from math import log, sqrt
@@ -140,6 +141,18 @@ def test_a_new_plot_gets_the_mode_of_the_umask_and_an_old_one_keeps_its_own(cli,
             path.chmod(0o604)
     finally:
         os.umask(before)
+
+
+def test_a_disk_that_fills_leaves_the_old_plot_whole(cli, tmp_path, monkeypatch):
+    def half_written(self, file, **options):
+        file.write_bytes(b"half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (old := tmp_path / "old.pdf").write_bytes(b"old")
+    monkeypatch.setattr("matplotlib.figure.Figure.savefig", half_written)
+    reply = cli(f"finite --N 9 --n 100..500 --plot {old}")
+    assert (reply.code, old.read_bytes(), list(tmp_path.iterdir())) == (2, b"old", [old])
+    assert "No space left" in reply.err
 
 
 def test_a_plot_that_the_disk_refuses_is_an_error_of_one_line(cli, tmp_path):

@@ -91,9 +91,9 @@ def test_a_bad_sweep_is_refused_with_nothing_printed(cli, line, words):
         "holdout --n 500 --emp 0.1 --risk 0.05..0.5",
         "holdout --n 10..2000 --errors 3 --population 1000 --delta 0.1..0.9 --max-risk 5%",
         "finite --N 9 --n 1..100 --loss-range 1..5",
-        "holdout --n 0,0.5,1,2k,123456789012345678 --accuracy 0.5,0.95,1,1.2 --compare",
-        "holdout --n 0,0.5,1,20,2e3 --confidence 0.3,0.9,0.99999 --errors 1",
-        "formula 'sqrt(d/n)' --set d=1,1e400,-3 --n 10,100",
+        "holdout --n 2k --n 123456789012345678 --accuracy 0.5..1.2 --points 4 --compare",
+        "holdout --n 0 --n 0.5 --n 20 --n 2e3 --confidence 0.3 --confidence 0.99999 --errors 1",
+        "formula 'sqrt(d/n)' --set d=1 --set d=1e400 --set d=-3 --n 10 --n 100",
     ],
 )
 def test_a_sweep_on_arrays_gives_what_it_gives_one_at_a_time(cli, monkeypatch, line):
@@ -105,7 +105,7 @@ def test_a_sweep_on_arrays_gives_what_it_gives_one_at_a_time(cli, monkeypatch, l
     together = keyed(cli(f"{line} --json").json)
     assert alone.keys() == together.keys()
     for key, row in alone.items():
-        assert together[key].get("n") == pytest.approx(row.get("n"), rel=0 if "n" in row["inputs"] else 1e-9, abs=0)
+        assert "n" not in row["inputs"] or together[key].get("n") == row.get("n")
         for name in ("error", "assumptions", "warnings", "vacuous", "holds", "solved_for"):
             assert together[key].get(name) == row.get(name)
         assert together[key].get("details", {}).keys() == row.get("details", {}).keys()

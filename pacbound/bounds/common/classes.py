@@ -26,6 +26,7 @@ N = Option("N", MANY, "Number of hypotheses.", "N", "hypotheses", aliases=("H",)
            common=True, wanted="the class: give --N, --log-N or --class", otherwise="For a description, give --class.",
            in_paper="The class has $N <is>$ hypotheses.")
 LOG_N = Option("log_N", NATS, "Its natural logarithm, in place of --N.", "ln N", "log of class size", slot=A_CLASS,
+               goes_by_symbol=True,
                in_paper=r"The size $N$ of the class, or of what covers it, satisfies $\ln N <is>$.")
 D = Option("d", DIMENSION, "The VC dimension.", "d", "VC dimension", aliases=("vc",), slot=A_CLASS, solvable=True,
            common=True, wanted="the VC dimension: give --d, or a --class",

@@ -99,6 +99,7 @@ class Option:
 
     # How it is spoken of
     notes: Notes | None = None  # of every answer that uses it
+    goes_by_symbol: bool = False  # in a heading or a sentence, since its name only spells that symbol
     wanted: str = ""  # how to ask for it when it is missing
     goes_with: str = ""  # when it has an effect, if it does not always
     otherwise: str = ""  # what a value out of range may have been meant for

@@ -27,12 +27,13 @@ EMPIRICAL = "an empirical risk"
 # The question
 SAMPLE_SIZE = Option("n", SIZE, "Sample size.", "n", aliases=("m",), common=True)
 DELTA = Option("delta", CHANCE, "Chance that it fails. Default 0.05.", "δ", slot=FAILURE_CHANCE, default="0.05",
-               common=True, otherwise="δ is the chance that it fails: for 95% confidence, give --confidence 95%.")
+               goes_by_symbol=True, common=True,
+               otherwise="δ is the chance that it fails: for 95% confidence, give --confidence 95%.")
 CONFIDENCE = Option("confidence", CHANCE._replace(text="a probability from 1/2 up to 1, such as 95%", complement=True),
                     "1 − δ, in place of --delta.", slot=FAILURE_CHANCE,
                     otherwise="For a 5% chance of failure, give --delta 5%.")
 EPS = Option("eps", TARGET, "The gap, error or excess risk to guarantee.", "ε", "target", slot=GOAL,
-             aliases=("epsilon",), common=True)
+             aliases=("epsilon",), goes_by_symbol=True, common=True)
 METHOD = Option("method", Takes.TEXT, "The method, or several to compare: a,b.", common=True)
 SOLVE = Option("solve", Takes.TEXT, "Given n and ε, find the largest value of this input.")
 EXPLAIN = Option("explain", Takes.FLAG, "Show the theorem with your numbers in it.", common=True)
@@ -46,7 +47,8 @@ KIND = Option("kind", ("gap", "error", "excess"), "What your formula bounds. Def
 # What was measured, and the targets for the true risk
 ACCURACIES = SHARE._replace(complement=True)
 EMP = Option("emp", NON_NEGATIVE, "Empirical risk: the mean loss on the sample.", "q", "empirical risk",
-             slot=EMPIRICAL, may_be_rounded=True, solvable=True, wanted=NEEDS_EMPIRICAL_RISK, common=True)
+             slot=EMPIRICAL, may_be_rounded=True, solvable=True, wanted=NEEDS_EMPIRICAL_RISK, goes_by_symbol=True,
+             common=True)
 ERRORS = Option("errors", COUNT, "The number of mistakes, in place of --emp.", label="errors", slot=EMPIRICAL,
                 otherwise="For a share, give --emp.")
 ACCURACY = Option("accuracy", ACCURACIES, "The share right, such as 95% or 95/100.", label="measured accuracy",

@@ -48,7 +48,7 @@ def limit_statement(limit: Result, digits: int) -> str:
 def verdict_statement(name: str, judged: Judged, band: NeedResult, digits: int) -> str:
     [(kind, sides)] = band.sides.items()
     own = judged.own.result
-    gives = f"{name} gives {heading(band.solved_for)} = {cell(own, digits)}"
+    gives = f"{name} gives {heading(band.command, band.solved_for)} = {cell(own, digits)}"
     if judged.refutation:
         start = f"{gives}, and is refuted" if own else f"{name} has no answer here, and is refuted"
         claim = _claim(judged.refutation.limit, kind)

@@ -42,7 +42,7 @@ def _rows(band: NeedResult, varying: Sequence[str], alone: bool, digits: int) ->
 
     A user's formula follows in a row of its own.
     """
-    inputs = {heading(name): _inputs(band).get(name, "") for name in varying}
+    inputs = {heading(band.command, name): _inputs(band).get(name, "") for name in varying}
     words = "guarantee" if alone else "by"
     upper = "enough" if band.solved_for == "n" else "proved"
     for kind, sides in band.sides.items():
@@ -50,7 +50,7 @@ def _rows(band: NeedResult, varying: Sequence[str], alone: bool, digits: int) ->
         yield inputs | {
             "kind": kind,
             words: CLAIMS[kind] if alone else best.about.title if best else "",
-            f"{heading(band.solved_for)} at least": cell(sides.lower.result, digits),
+            f"{heading(band.command, band.solved_for)} at least": cell(sides.lower.result, digits),
             "hardest": cell(sides.hardest.result, digits) if "d" in band.inputs else "",
             upper: cell(best, digits),
         }
@@ -72,7 +72,8 @@ def _title(bands: Sequence[NeedResult], varying: Sequence[str]) -> str:
     inputs = _inputs(first)
     names = dict.fromkeys(["eps", "n", "delta", *inputs])
     fixed = [name for name in names if name in inputs and name not in (*varying, *CLASS)]
-    return " · ".join(filter(None, [title, ", ".join(f"{heading(name)} = {inputs[name]}" for name in fixed)]))
+    given = ", ".join(f"{heading(bands[0].command, name)} = {inputs[name]}" for name in fixed)
+    return " · ".join(filter(None, [title, given]))
 
 
 def _candidates(band: NeedResult, digits: int) -> Iterator[Section]:
