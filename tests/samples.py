@@ -63,10 +63,10 @@ def solved(command, options):
 def _parts(first):
     """What a question reaches. Each form is to meet each cost and each option in the loss's units; a term, an
     assumption or another option need only be met once in a command."""
-    theorem, options = first.posed.theorem, [first.posed.command.options[name] for name in first.posed.given]
-    said = (getattr(line, "template", line) for notes in first.values.notes for line in notes.assumes)
+    theorem, options = first.plan.theorem, [first.plan.command.options[name] for name in first.given]
+    said = (getattr(line, "template", line) for notes in first.noted for line in notes.assumes)
     of_form = ((theorem, x) for x in options if x.cost or x.units or x is GRADED)
-    return {theorem, *of_form, *options, *said, *(text for _, _, text in first.values.steps)}
+    return {theorem, *of_form, *options, *said, *(text for _, _, text in first.steps)}
 
 
 def _tries(command, method):
@@ -94,7 +94,7 @@ def questions():
         for method in command.theorems:
             tries = _tries(command, method)
             while tries and not (parts := max(tries, key=lambda parts: len(parts - reached))) <= reached:
-                options = {name: x.typed for name, x in tries.pop(parts).posed.given.items()} | {"method": method}
+                options = {name: x.typed for name, x in tries.pop(parts).plan.given.items()} | {"method": method}
                 if not solved(command.name, options)[1].vacuous:
                     reached |= parts
                     found.append((command.name, options))

@@ -64,7 +64,7 @@ def _if_no_size_passes(question: Question, result: Result, is_anytime: bool) -> 
     items = result.about.items
     if result.emp is not None and result.target and result.emp < result.target["risk"]:
         alone = f"At this empirical risk, more {items} alone do not bring the bound down to the target."
-        return f"{alone} {about_draws(question, result.about.notes)}".rstrip()
+        return f"{alone} {about_draws(question.command, question.given, result.about.notes)}".rstrip()
     if result.risk_lower is None:
         return "To pass takes a lower empirical risk. This bound cannot show that the true risk misses the target."
     start = "The measured rate is no better than the target, but that may be chance."

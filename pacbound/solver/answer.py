@@ -2,10 +2,12 @@
 
 import math
 import re
+from collections.abc import Collection
 from dataclasses import replace
 from typing import Any
 
 from pacbound.bounds.common.classes import CLASS
+from pacbound.bounds.common.command import Command
 from pacbound.bounds.common.notes import Notes
 from pacbound.bounds.common.options import EPS, METHOD, SAMPLE_SIZE
 from pacbound.errors import InputError, NoAnswerError, PacboundError, RefusalError
@@ -13,7 +15,7 @@ from pacbound.numerics.floats import FLOATS
 from pacbound.numerics.rounding import echoed_sum, padded, padded_sum, show
 from pacbound.results import Failure, Result
 from pacbound.solver import words
-from pacbound.solver.evaluate import Evaluation, Posed
+from pacbound.solver.evaluate import Evaluation
 from pacbound.solver.figures import Figures, figures, solved_name
 from pacbound.solver.files import Read, has_files, read_files
 from pacbound.solver.plan import check_clashes
@@ -29,7 +31,7 @@ def answer(question: Question, method: str, lenient: bool = False, read: Read | 
     first = begin(question.command, method, read or files_of(question, method), lenient)
     found, is_found = solve(first)
     if is_found and math.isnan(found.eps):
-        raise NoAnswerError(f"{found.posed.theorem.title} is negative or has no real value here, so it does not hold.")
+        raise NoAnswerError(f"{found.plan.theorem.title} is negative or has no real value here, so it does not hold.")
     if is_found and math.isinf(found.eps):
         raise InputError("The bound is above 1e308 here, so it says nothing. Give a larger --n or a smaller class.")
     if not is_found:
@@ -95,14 +97,14 @@ def default_method(question: Question) -> str:
 
 def in_words(question: Question, found: Evaluation, numbers: Figures, lenient: bool) -> Result:
     """The numbers with all that is said of them. With arrays, only what is said of every element."""
-    posed = found.posed
+    plan = found.plan
     inputs = words.inputs(question, found)
     if lenient or question.named:
-        inputs[METHOD.name] = posed.theorem.name
+        inputs[METHOD.name] = plan.theorem.name
     return Result(
-        posed.command.name,
-        posed.theorem.name,
-        posed.theorem.kind.value,
+        plan.command.name,
+        plan.theorem.name,
+        plan.theorem.kind.value,
         solved_name(found),
         *numbers,
         inputs=inputs,
@@ -135,15 +137,15 @@ def looseness(result: Result) -> float:
 
 def _why_not(first: Evaluation, found: Evaluation) -> NoAnswerError:
     """`found` is at the easiest end of the unknown, and still misses the target."""
-    posed, base, eps = found.posed, found.base, found.eps
-    goal, unknown = posed.goal, posed.unknown
+    plan, base, eps = found.plan, found.base, found.eps
+    goal, unknown = plan.goal, plan.unknown
     assert goal
     assert unknown
-    if posed.theorem.is_limit:
-        return NoAnswerError(BEYOND_RANGE if eps > found.values.number(goal) else "The limit is below ε at every n.")
-    target, value = posed.as_typed(goal), posed.given[unknown.name].plain
+    if plan.theorem.is_limit:
+        return NoAnswerError(BEYOND_RANGE if eps > found.number(goal) else "The limit is below ε at every n.")
+    target, value = f"{goal.flag} {found.given[goal.name].typed}", found.given[unknown.name].plain
     looser = f"a smaller {goal.flag}" if goal.range and goal.range.complement else f"a larger {goal.flag}"
-    if room(found) <= (1e-9 if posed.theorem.planner else 0):
+    if room(found) <= (1e-9 if plan.theorem.planner else 0):
         return NoAnswerError(
             f"{target} leaves no room above the risk that it is measured from, {base:.6g}. Give {looser}."
         )
@@ -159,13 +161,13 @@ def _why_not(first: Evaluation, found: Evaluation) -> NoAnswerError:
             f"The bound reaches {target} at n = {n:,}, but larger n fail again: at {largest} {again}. So no n is "
             f"enough from there on. For that one size, give --n {n} in place of {goal.flag}."
         )
-    draws = about_draws(posed, found.notes)
+    draws = about_draws(plan.command, found.given, found.notes)
     return NoAnswerError(f"No n up to {largest} reaches {target}: there {there}. Give {looser}. {draws}".rstrip())
 
 
-def about_draws(asked: Question | Posed, notes: Notes) -> str:
+def about_draws(command: Command, given: Collection[str], notes: Notes) -> str:
     """If the empirical risk was estimated from draws, a sentence on what they add, which no larger n takes away."""
     added = notes.error_of_draws
-    typed = (x.flag for x in asked.command.takes if x.cost and x.cost.correction and x.name in asked.given)
+    typed = (x.flag for x in command.takes if x.cost and x.cost.correction and x.name in given)
     more = next(typed, "number of them")
     return f"The draws add {show(added)} to the empirical risk at any n; a larger {more} adds less." if added else ""

@@ -1,6 +1,6 @@
 """Proving a printed answer, by evaluating its theorem again in ball arithmetic from the inputs as typed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
@@ -9,7 +9,7 @@ from pacbound.bounds.common.reading import Reading, wrapped
 from pacbound.errors import InputError
 from pacbound.numerics.balls import BALLS, working_precision
 from pacbound.results import Result
-from pacbound.solver.evaluate import Evaluation, Posed, evaluate
+from pacbound.solver.evaluate import Evaluation
 from pacbound.solver.words import is_zero_one
 
 PROVED, UNDECIDED, REFUTED = "proved", "undecided", "refuted"
@@ -34,9 +34,9 @@ def proof_of(found: Evaluation, slacks: Callable[[], list[Ball]]) -> dict[str, s
         return {"certified": REFUTED, "certified_note": BUG}
     if not all(slack >= 0 for slack in balls):  # a ball that holds 0 is neither below it nor above
         return {"certified": UNDECIDED, "certified_note": "The intervals are too wide to decide it."}
-    notes = [SCOPE, *(["It takes the file's statistics as given."] if found.posed.files.read else [])]
-    terms = found.posed.command.terms
-    if chosen := [terms[name].detail for name, choice in found.values.choices.items() if not choice.worst_case]:
+    notes = [SCOPE, *(["It takes the file's statistics as given."] if found.files.read else [])]
+    terms = found.plan.command.terms
+    if chosen := [terms[name].detail for name, choice in found.choices.items() if not choice.worst_case]:
         notes.append(f"It is at the {' and '.join(chosen)} found.")
     return {"certified": PROVED, "certified_note": " ".join(notes)}
 
@@ -49,17 +49,15 @@ def printed(x: float, m: Any = BALLS) -> Ball:
     return m.real(Fraction(repr(x)))
 
 
-def exactly(found: Evaluation, result: Result, m: Any = BALLS) -> tuple[Posed, dict[str, Ball]]:
-    """The question at the answer as printed, on a precise back end; and its free parameters, where floats found
-    them."""
-    posed, unknown = found.posed, found.posed.unknown
+def exactly(found: Evaluation, result: Result, m: Any = BALLS) -> Evaluation:
+    """At the answer as printed, on a precise back end, and with each free parameter where floats found it."""
+    given, unknown = dict(found.given), found.plan.unknown
     if unknown is not None:
         value = result.log_delta if unknown is DELTA else result.value
         value -= unknown is SAMPLE_SIZE and result.about.is_limit  # the n that it rules out
-        reading = Reading(None, wrapped(unknown, Fraction(repr(value))), wrapped(unknown, value))
-        posed = posed._replace(given={**posed.given, unknown.name: reading})
-    pinned = {name: printed(found.values[name], m) for name in found.values.choices}
-    return posed._replace(m=m, precise=True), pinned
+        given[unknown.name] = Reading(None, wrapped(unknown, Fraction(repr(value))), wrapped(unknown, value))
+    pinned = {name: printed(found[name], m) for name in found.choices}
+    return found.again(given=given, m=m, precise=True, pinned=pinned)
 
 
 def _slacks(found: Evaluation, result: Result) -> list[Ball]:
@@ -67,16 +65,15 @@ def _slacks(found: Evaluation, result: Result) -> list[Ball]:
         raise InputError(EVERY_LARGER_N)
     if result.delta >= 1:
         return []
-    exact, pinned = exactly(found, result)
-    proved = evaluate(exact, pinned=pinned)
-    base, bound = proved.base, proved.eps
-    slacks = [printed(result.delta) - proved.values["log_delta"].exp()] if exact.unknown is DELTA else []
+    exact = exactly(found, result)
+    base, bound = exact.base, exact.eps
+    slacks = [printed(result.delta) - exact.log_delta.exp()] if exact.plan.unknown is DELTA else []
     if result.about.is_limit:
         return [bound - printed(result.eps)]
     slacks.append(printed(result.eps) - bound)
-    for name, choice in found.values.choices.items():
+    for name, choice in found.choices.items():
         if choice.worst_case and not slacks[-1] < 0:
-            return [*slacks[:-1], _worst_case_slack(found, exact, name, pinned, printed(result.eps))]
+            return [*slacks[:-1], _worst_case_slack(found, exact, name, printed(result.eps))]
     if result.risk is not None:
         slacks.append(printed(result.risk) - base - bound)
         ceiling = found.notes.ceiling or found.R
@@ -84,21 +81,21 @@ def _slacks(found: Evaluation, result: Result) -> list[Ball]:
             # The risk is the ceiling, which is known exactly. Balls around an equality cannot decide it, and need not.
             slacks = [slack for slack in slacks if slack >= 0 or slack < -1e-12 * ceiling]
     if result.risk_lower:  # a lower limit of 0 needs no proof
-        slacks.append(base - evaluate(exact, mirrored=True).eps - printed(result.risk_lower))
+        slacks.append(base - exact.again(mirrored=True).eps - printed(result.risk_lower))
     return slacks
 
 
-def _worst_case_slack(found: Evaluation, exact: Posed, name: str, pinned: Mapping[str, Ball], eps: Ball) -> Ball:
+def _worst_case_slack(found: Evaluation, exact: Evaluation, name: str, eps: Ball) -> Ball:
     """For a bound that is the largest gap over all empirical risks, `name` being the worst one."""
 
     def gap(q: Ball) -> Ball:
-        return evaluate(exact, pinned={name: q}).eps
+        return exact.again(pinned={name: q}).eps
 
-    n = int(found.values["n"])
-    if not eps < evaluate(exact, pinned=pinned).R:  # no gap can be larger
+    n = int(found["n"])
+    if not eps < exact.R:  # no gap can be larger
         covered = True
-    elif exact.theorem.concave:
-        covered = _under_chords(gap, pinned[name], eps)
+    elif exact.plan.theorem.concave:
+        covered = _under_chords(gap, exact[name], eps)
     else:
         covered = is_zero_one(found) and n <= MOST_COUNTS and _under_at_every_count(gap, n, eps)
     if not covered:

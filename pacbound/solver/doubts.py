@@ -12,11 +12,11 @@ def refuse_doubts(found: Evaluation) -> None:
 
     With many labels it may be meant. The user then says so, by a --baseline above it.
     """
-    posed, values = found.posed, found.values
-    m, goal, R = posed.m, posed.goal, values["R"]
+    plan = found.plan
+    m, goal, R = found.m, plan.goal, found.R
     if goal is None or goal is EPS:
         return
-    risk, baseline = values.number(goal), values.number(BASELINE)
+    risk, baseline = found.number(goal), found.number(BASELINE)
     if goal.gate:
         useless_from = R if baseline is None else m.min(baseline, R)
         always = "{} asks for a risk of at most {}, which guessing or any model meets. For 5 in 100, write 5% or 0.05."
@@ -27,7 +27,7 @@ def refuse_doubts(found: Evaluation) -> None:
     if goal is MIN_ACCURACY:
         swapped = "--min-accuracy is an accuracy, not an error rate. For at most {}% errors, give --max-risk {}%. {}"
         require(m, (risk <= 0.75) | is_poor, swapped, 100 - 100 * risk, 100 - 100 * risk, IF_MEANT)
-    elif goal is MAX_RISK or posed.empirical is ACCURACY:
-        is_plausible = (risk <= 0.5) | (risk >= 1) | (R != 1) | (is_poor & (posed.empirical is not ACCURACY))
+    elif goal is MAX_RISK or plan.empirical is ACCURACY:
+        is_plausible = (risk <= 0.5) | (risk >= 1) | (R != 1) | (is_poor & (plan.empirical is not ACCURACY))
         swapped = "{} is an error rate, not an accuracy. For an accuracy of {}%, give --min-accuracy {}%. {}"
         require(m, is_plausible, swapped, goal.flag, 100 * risk, 100 * risk, IF_MEANT)

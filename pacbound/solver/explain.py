@@ -39,31 +39,30 @@ def working(found: Evaluation, result: Result | VersusResult) -> dict[str, Any]:
 
     A step's text is either a bare symbol, which names an input, or an equation, as in "Λ = ln N + t".
     """
-    posed, values = found.posed, found.values
-    sample, R = values["s"], values["R"]
-    paid = [x.cost.nats.text for x in posed.costs if x.cost and x.cost.nats]
-    steps = [("ln(1/δ)", -result.log_delta, "confidence"), *((text, x, term.buys) for term, x, text in values.steps)]
+    plan, sample, R = found.plan, found["s"], found.R
+    paid = [cost.nats.text for cost in plan.costs.values() if cost.nats]
+    steps = [("ln(1/δ)", -result.log_delta, "confidence"), *((text, x, term.buys) for term, x, text in found.steps)]
     steps.insert(1 + len(paid), (" + ".join(["t = ln(1/δ)", *paid]), sample.t, ""))
     if sample.seen is not None:
-        steps.insert(1, ("q = emp/R + Δ" if values["corrected"] else "q = emp/R", sample.seen, ""))
+        steps.insert(1, ("q = emp/R + Δ" if found["corrected"] else "q = emp/R", sample.seen, ""))
 
     given: dict[str, Any] = {"n": result.n if sample.n is None else int(sample.n), "ln(1/δ)": -result.log_delta, "R": R}
-    named = posed.command.named_by(posed.theorem.eps, is_theorem=True)  # those that were not given may have defaults
-    for option in posed.command.options.values():
+    named = plan.command.named_by(plan.theorem.eps, is_theorem=True)  # those that were not given may have defaults
+    for option in plan.command.options.values():
         is_input = option.range and option.symbol and option.slot not in (GOAL, EMPIRICAL, FAILURE_CHANCE)
-        if is_input and (option.name in posed.given or option.name in named):
-            number = values.number(option)
+        if is_input and (option.name in found.given or option.name in named):
+            number = found.number(option)
             if isinstance(plain := getattr(number, "log", number), int | float):
                 given.setdefault(option.symbol if plain is number else f"ln {option.symbol}", plain)
     given |= {text: value for text, value, buys in steps if " = " not in text and not buys}
 
-    where = glossary(" ".join([posed.theorem.formula, *(text for text, _, _ in steps)]))
-    if CLASS.name in posed.given and (formula := posed.given[CLASS.name].value.formula):
+    where = glossary(" ".join([plan.theorem.formula, *(text for text, _, _ in steps)]))
+    if CLASS.name in found.given and (formula := found.given[CLASS.name].value.formula):
         where.append(f"the class has {formula}")
-    if R != 1 and not posed.theorem.typed:
+    if R != 1 and not plan.theorem.typed:
         where.append(SCALED)
     return {
-        "theorem": posed.theorem.formula,
+        "theorem": plan.theorem.formula,
         "where": where,
         "given": given,
         "steps": [{"term": text, "value": value} for text, value, _ in steps if " = " in text],
@@ -76,13 +75,13 @@ def working(found: Evaluation, result: Result | VersusResult) -> dict[str, Any]:
 
 def _shares_of_delta(found: Evaluation) -> list[dict[str, Any]]:
     """Who spends how much of δ, and among what that part is split."""
-    posed, known = found.posed, found.values.known
+    plan, known = found.plan, found.known
     of_sample, of_draws = [], []
-    for option in posed.costs:
-        if option.cost and option.cost.ways:
-            ways = option.cost.ways.format(option.name in posed.given and posed.given[option.name].typed)
+    for option, cost in plan.costs.items():
+        if cost.ways:
+            ways = cost.ways.format(option.name in found.given and found.given[option.name].typed)
             of_sample.append(ways)
-            of_draws += [] if option.cost.before_draws else [ways]
+            of_draws += [] if cost.before_draws else [ways]
     if "log_set_aside" not in known:
         return [{"for": "the sample", "share": 1, "split_among": of_sample}]
     share = math.exp(min(known["log_set_aside"] - known["log_delta"], 0))
@@ -93,13 +92,13 @@ def _shares_of_delta(found: Evaluation) -> list[dict[str, Any]]:
 
 
 def explanation(found: Evaluation, result: Result) -> dict[str, Any]:
-    base, eps, emp, values = found.base, found.eps, found.emp, found.values
+    base, eps, emp = found.base, found.eps, found.emp
     told: dict[str, Any] = working(found, result) | {"eps": eps, "risk": base + eps if base else None}
     if emp is not None:
         told["given"]["empirical risk"] = emp
-    if values["corrected"]:
+    if found["corrected"]:
         told["where"].append("ε is measured from the empirical risk as given, so Δ is added to it")
-    if factor := values.known.get("factor"):
+    if factor := found.known.get("factor"):
         told["factor"] = factor
         told["where"].append(f"the risk of {result.about.subject.noun} is {factor} times the theorem's")
     if result.risk_lower is not None:

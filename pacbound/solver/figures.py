@@ -8,7 +8,8 @@ from pacbound.bounds.common.theorem import ERROR
 from pacbound.numerics.machine import Num
 from pacbound.numerics.rounding import MARGIN, SUM_MARGIN, padded, padded_sum
 from pacbound.results import FAIL, PASS, UNDECIDED
-from pacbound.solver.evaluate import Evaluation, Posed, evaluate
+from pacbound.solver.evaluate import Evaluation
+from pacbound.solver.plan import Plan
 from pacbound.solver.search import room, span_of
 
 
@@ -32,17 +33,17 @@ class Figures(NamedTuple):
 def figures(found: Evaluation, add: Callable[[Num, Num], Num], whole: Callable[[Num], Num]) -> Figures:
     """`add` sums two inputs, to echo a target in its other form: ε as a risk, or the reverse. `whole` makes
     integers."""
-    posed, base = found.posed, found.base
-    m, goal, unknown, theorem = posed.m, posed.goal, posed.unknown, posed.theorem
+    plan, base = found.plan, found.base
+    m, goal, unknown, theorem = found.m, plan.goal, plan.unknown, plan.theorem
     eps, risk = _reached(found)
     bound = eps if risk is None else risk
     target = holds = verdict = None
-    has_lower = base is not None and is_two_sided(posed)
+    has_lower = base is not None and is_two_sided(plan)
     if goal is not None:
-        asked = found.values.number(goal)
+        asked = found.number(goal)
         wanted = (asked, None if base is None else add(base, asked)) if goal is EPS else (add(asked, -base), asked)
         least_claimed = wanted[0] if wanted[1] is None else wanted[1]
-        if posed.checking:
+        if plan.checking:
             holds = (eps <= room(found)) | (goal is not EPS and risk <= asked)
             target, bound = {"eps": wanted[0], "risk": wanted[1]}, m.min(bound, least_claimed)
             has_lower = has_lower or (goal.gate and TWO_SIDED in theorem.holds_for)
@@ -53,16 +54,16 @@ def figures(found: Evaluation, add: Callable[[Num, Num], Num], whole: Callable[[
         fails = False if lower is None else lower > target["risk"] * (1 + SUM_MARGIN)
         verdict = m.where(holds, PASS, m.where(fails, FAIL, UNDECIDED))
 
-    log_delta, delta = found.values["log_delta"], delta_of(posed, found.values["log_delta"])
+    log_delta, delta = found.log_delta, delta_of(found)
     useless = found.notes.vacuous
     vacuous = (bound >= vacuous_from(found)) | (log_delta > -1e-15) | (False if useless is None else useless)
 
-    n = whole(found.values["n"])
+    n = whole(found["n"])
     if unknown is SAMPLE_SIZE and theorem.is_limit:  # it rules out this n, so the least is the next
         n += 1
-    value = None if posed.checking else risk if solved_name(found) == "risk" else eps
+    value = None if plan.checking else risk if solved_name(found) == "risk" else eps
     if unknown is not None:
-        value = n if unknown is SAMPLE_SIZE else delta if unknown is DELTA else posed.given[unknown.name].plain
+        value = n if unknown is SAMPLE_SIZE else delta if unknown is DELTA else found.given[unknown.name].plain
         value = whole(value) if span_of(unknown).whole else value
     vacuous = vacuous & (not theorem.is_limit)
     return Figures(value, n, eps, delta, log_delta, found.emp, risk, lower, holds, vacuous, verdict, target)
@@ -70,64 +71,65 @@ def figures(found: Evaluation, add: Callable[[Num, Num], Num], whole: Callable[[
 
 def solved_name(found: Evaluation) -> str | None:
     """The JSON's `solved_for`. Beside an empirical risk, the gap alone would pass for a certificate."""
-    unknown = found.posed.unknown
+    unknown = found.plan.unknown
     if unknown is None:
         has_risk = found.emp is not None and found.base is not None
-        return None if found.posed.checking else "risk" if has_risk else "eps"
+        return None if found.plan.checking else "risk" if has_risk else "eps"
     name = unknown.name.removeprefix("set.")
     return f"log_{name}" if unknown.range and unknown.range.logged and unknown is not DELTA else name
 
 
 def vacuous_from(found: Evaluation) -> Num:
     """The risk from which on a bound says nothing."""
-    baseline, R = found.values.number(BASELINE), found.R
-    return R if baseline is None else found.posed.m.min(baseline, R)
+    baseline, R = found.number(BASELINE), found.R
+    return R if baseline is None else found.m.min(baseline, R)
 
 
 def _reached(found: Evaluation) -> tuple[Num, Num]:
     """ε and the risk, with their margins. A margin never carries the risk past what is known exactly."""
-    posed, base = found.posed, found.base
-    if posed.theorem.is_limit:
+    plan, base = found.plan, found.base
+    if plan.theorem.is_limit:
         return padded(found.eps, -1), None
     eps = padded(found.eps)
     if base is None:
         return eps, None
     ceiling = found.R if (exact := found.notes.ceiling) is None else exact
     risk = padded_sum(base, eps, ceiling)
-    if posed.theorem.kind is ERROR:
+    if plan.theorem.kind is ERROR:
         return risk, risk
     at_ceiling = (risk == ceiling) & (base == ceiling)
-    if posed.m.any(at_ceiling) and _fits_a_float(found):
-        eps = posed.m.where(at_ceiling, 0.0, eps)
+    if found.m.any(at_ceiling) and _fits_a_float(found):
+        eps = found.m.where(at_ceiling, 0.0, eps)
     return eps, risk
 
 
 def _fits_a_float(found: Evaluation) -> bool:
     """Whether floats tell the empirical risk apart from the most that it can be."""
-    posed = found.posed
-    if posed.empirical is ERRORS:
-        return bool(posed.m.all(found.values["n"] < 2**53))
-    exact = posed.given[(posed.empirical or SAMPLE_SIZE).name].exact
+    plan = found.plan
+    if plan.empirical is ERRORS:
+        return bool(found.m.all(found["n"] < 2**53))
+    exact = found.given[(plan.empirical or SAMPLE_SIZE).name].exact
     return bool(getattr(exact, "denominator", 1) < 2**53)
 
 
-def is_two_sided(posed: Posed) -> bool:
+def is_two_sided(plan: Plan) -> bool:
     """A planned study promises nothing of its lower limit."""
-    return TWO_SIDED in posed.costs and not posed.theorem.planner
+    return TWO_SIDED in plan.costs and not plan.theorem.planner
 
 
 def lower_limit(found: Evaluation) -> Num:
     """R, less the upper limit for the loss R − ℓ."""
     R = found.R
-    lower = found.base - padded(evaluate(found.posed, mirrored=True).eps) - SUM_MARGIN * R
-    return found.posed.m.where((lower < 0) & (lower > -2 * MARGIN * R), 0.0, lower)  # only the margins took it below 0
+    lower = found.base - padded(found.again(mirrored=True).eps) - SUM_MARGIN * R
+    return found.m.where((lower < 0) & (lower > -2 * MARGIN * R), 0.0, lower)  # only the margins took it below 0
 
 
-def delta_of(posed: Posed, log_delta: Num) -> Num:
+def delta_of(found: Evaluation) -> Num:
     """δ as it was given, if a float can hold it; else never too low, and so never 0."""
-    if posed.unknown is DELTA or not posed.m.all(log_delta > -700):
-        return delta_from(posed.m, log_delta)
-    reading = posed.given.get(posed.failure_chance.name)
+    plan, log_delta = found.plan, found.log_delta
+    if plan.unknown is DELTA or not found.m.all(log_delta > -700):
+        return delta_from(found.m, log_delta)
+    reading = found.given.get(plan.failure_chance.name)
     exact: Any = reading.exact if reading else DELTA.default
     return exact.astype(float) if getattr(exact, "ndim", 0) else float(exact)
 

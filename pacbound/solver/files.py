@@ -14,12 +14,11 @@ from pacbound.bounds.common.reading import Reading
 from pacbound.bounds.common.theorem import Theorem
 from pacbound.errors import InputError
 from pacbound.files.findings import Asked, Findings
-from pacbound.numerics.floats import FLOATS
-from pacbound.solver.evaluate import Posed, Values
+from pacbound.solver.plan import Plan
 from pacbound.solver.question import Question
+from pacbound.solver.values import NO_FILES, Values
 
 AGREEMENT = 1e-3  # a typed figure may be a rounding of the file's
-NO_FILES = Findings()
 
 
 class Read(NamedTuple):
@@ -36,18 +35,13 @@ def has_files(question: Question) -> bool:
     return not question.given.keys().isdisjoint(question.command.calling_reader)
 
 
-def _value_of(term: str, command: Command, theorem: Theorem, given: Mapping[str, Reading]) -> Any:
-    """That of a term which needs only the options, before the question is posed."""
-    return Values(Posed(given, NO_FILES, FLOATS, command, theorem))[term]
-
-
 def asked_of(question: Question, theorem: Theorem, looseness: Callable[[Findings], float]) -> Asked:
     command, given = question.command, question.given
     sources = [given[x.name].value for x in command.files if x.name in given and x.takes is Takes.FILE]
     if sum(not source.in_memory and source.given == "-" for source in sources) > 1:
         raise InputError("Only one file can come from standard input. Give a path for the others.")
     clashing = {b.name for pair in command.clashes for a, b in (pair, pair[::-1]) if a.name in given}
-    R = _value_of("R", command, theorem, given)
+    R = Values(Plan(command, theorem), given)["R"]
     values = {name: reading.plain for name, reading in given.items()}
     least_range = R.min() if getattr(R, "ndim", 0) else R
     return Asked(values, command.options.keys() - clashing, least_range, theorem.traits, looseness)
@@ -88,7 +82,7 @@ def _taken(question: Question, theorem: Theorem, so_far: Read, found: Findings) 
                     f"{other.flag} and {command.options[found.file].flag} both give the class. Leave one out."
                 )
             counted = {**given, **Read({}).with_options(command, found.options).given}
-            among = _value_of("examples_measured", command, theorem, counted) if other is ERRORS else 1
+            among = Values(Plan(command, theorem), counted)["examples_measured"] if other is ERRORS else 1
             _check_agrees(other, given[other.name], value * among)
             changes[other.name] = None
         if ACCURACY in typed:  # the answer goes on speaking of accuracy

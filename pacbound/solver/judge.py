@@ -7,6 +7,7 @@ only from some n on, most often from n = d. The formula is rounded up and the li
 
 import math
 from contextlib import suppress
+from dataclasses import replace
 
 from pacbound.bounds.common.options import EPS, SAMPLE_SIZE
 from pacbound.errors import NoAnswerError, RefusalError
@@ -16,11 +17,11 @@ from pacbound.numerics.rounding import padded
 from pacbound.results import Best, Judged, Refutation, Result
 from pacbound.solver.answer import answer, files_of
 from pacbound.solver.compare import is_tighter
-from pacbound.solver.evaluate import Values, evaluate
 from pacbound.solver.limits import Limits
 from pacbound.solver.pose import begin
 from pacbound.solver.question import Question
 from pacbound.solver.search import at
+from pacbound.solver.values import Values
 
 STEPS = (100, 125, 160, 200, 250, 320, 400, 500, 630, 800)  # ten to a decade, about evenly on a logarithmic scale
 GRID = sorted({step * 10**power // 100 for step in STEPS for power in range(18)} | {MAX_N})
@@ -44,11 +45,11 @@ class Trial:
     def __init__(self, question: Question, name: str) -> None:
         self.question = question
         self.kind = question.command.theorems[name].kind
-        first = begin(question.command, name, files_of(self._asked_at(MAX_N), name), lenient=True)
-        self.searching = first.posed._replace(unknown=SAMPLE_SIZE)  # so that a negative ε is returned as it is
+        self.first = begin(question.command, name, files_of(self._asked_at(MAX_N), name), lenient=True)
+        self.searching = replace(self.first.plan, unknown=SAMPLE_SIZE)  # so that a negative ε is returned as it is
         self.dimension = 0
         with suppress(RefusalError):
-            self.dimension = int(Values(first.posed._replace(given=question.given))["vc_dimension"])
+            self.dimension = int(Values(self.first.plan, question.given)["vc_dimension"])
 
     def refutation(self, own: Result | None, limits: Limits) -> Refutation | None:
         """`own` is the formula's answer. A break at n ≥ d is preferred, since it refutes more."""
@@ -89,5 +90,5 @@ class Trial:
 
     def _eps_at(self, n: int) -> float:
         """Where the formula has no real value it claims nothing, which counts as an infinite ε."""
-        eps = padded(evaluate(at(self.searching, n)).eps)
+        eps = padded(self.first.again(plan=self.searching, given=at(self.searching, self.first.given, n)).eps)
         return math.inf if math.isnan(eps) else float(eps)

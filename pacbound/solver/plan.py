@@ -1,11 +1,12 @@
 """What follows from the names of a question's options, whatever their values: the unknown, the costs, what is idle."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from pacbound.bounds.common.command import Command
-from pacbound.bounds.common.notes import Measure, Notes, Subject
-from pacbound.bounds.common.option import Option
+from pacbound.bounds.common.notes import NO_NOTES, Measure, Notes, Subject
+from pacbound.bounds.common.option import Cost, Option
 from pacbound.bounds.common.options import (
     ACCURACY,
     BASELINE,
@@ -26,13 +27,32 @@ from pacbound.bounds.common.options import (
 )
 from pacbound.bounds.common.theorem import EXCESS, Theorem
 from pacbound.errors import InputError, RefusalError
-from pacbound.numerics.floats import FLOATS
-from pacbound.solver.evaluate import Posed
-from pacbound.solver.files import NO_FILES
 
 IN_EVERY_QUESTION = (SAMPLE_SIZE, SOLVE, GRADED, BASELINE)
 USUAL = Notes(subject=Subject("every hypothesis"), measure=Measure("empirical risk", is_own_error=True))
 USUAL_FOR_EXCESS = Notes(subject=Subject("the ERM hypothesis"))
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Plan:
+    """How one theorem is to be asked. Questions that differ only in their numbers share it."""
+
+    command: Command
+    theorem: Theorem
+    unknown: Option | None = None  # none is sought if ε is the answer, or if a target is checked
+    costs: Mapping[Option, Cost] = field(default_factory=dict)  # those that the solver pays
+    failure_chance: Option = DELTA  # --delta or --confidence
+    goal: Option | None = None  # the option that gives the target, such as --eps
+    empirical: Option | None = None  # the one that gives the empirical risk, such as --errors
+    counted: str = ""  # its flag, if it is one that counts 0-1 errors
+    is_gate: bool = False
+    general_notes: Notes = NO_NOTES  # of the command and the theorem
+    notes_of_options: Notes = NO_NOTES
+    notes: Notes = NO_NOTES  # both of those, which is all unless a term notes more
+
+    @property
+    def checking(self) -> bool:
+        return self.goal is not None and self.unknown is None
 
 
 @lru_cache(maxsize=1024)
@@ -48,12 +68,12 @@ def check_clashes(command: Command, names: tuple[str, ...]) -> None:
 
 
 @lru_cache(maxsize=1024)
-def plan_for(command: Command, method: str, names: tuple[str, ...], sought: str) -> tuple[Posed, list[Option]]:
-    """The question as posed, but for its values; and the options that would have no effect.
+def plan_for(command: Command, method: str, names: tuple[str, ...], sought: str) -> tuple[Plan, list[Option]]:
+    """The plan, and the options that would have no effect.
 
     `names` are those of the options that were given, and `sought` is what follows --solve.
     """
-    options = [command.options[name] for name in names]
+    options = [x for x in command.options.values() if x.name in names]  # so that no word depends on the order of typing
     unknown = _unknown(command, options, sought) if EPS.name in command.options else None
     theorem = command.form_for(method, [*names, unknown.name] if unknown else names)
     costs = [x for x in options if x.cost and x in (TRIED, *theorem.holds_for) and x not in theorem.pays_itself]
@@ -70,25 +90,22 @@ def plan_for(command: Command, method: str, names: tuple[str, ...], sought: str)
     empirical = in_slot.get(EMPIRICAL)
     of_kind = [USUAL_FOR_EXCESS] if theorem.kind is EXCESS and not theorem.is_limit else []
     general_notes = USUAL.then(command.notes, *of_kind, theorem.notes)
-    notes_of_options = Notes().then(*(option.notes for option in in_use if option.notes))
-    posed = Posed(
-        {},
-        NO_FILES,
-        FLOATS,
+    notes_of_options = NO_NOTES.then(*(option.notes for option in in_use if option.notes))
+    plan = Plan(
         command,
         theorem,
-        unknown=unknown,
-        costs=(*costs, *command.implied_costs(names)),
+        unknown,
+        costs={option: option.cost for option in (*costs, *command.implied_costs(names)) if option.cost},
+        failure_chance=in_slot.get(FAILURE_CHANCE, DELTA),
         goal=in_slot.get(GOAL),
         empirical=empirical,
         counted=empirical.flag if empirical in (ERRORS, ACCURACY) else "",
         is_gate=any(option.gate for option in in_use),
-        failure_chance=in_slot.get(FAILURE_CHANCE, DELTA),
         general_notes=general_notes,
         notes_of_options=notes_of_options,
         notes=general_notes.then(notes_of_options),
     )
-    return posed, idle
+    return plan, idle
 
 
 def _read_by_theorem(command: Command, theorem: Theorem, costs: list[Option]) -> set[str]:

@@ -25,22 +25,21 @@ def begin(command: Command, method: str, read: Read, lenient: bool = False, m: A
     sought = read.given[SOLVE.name].value if SOLVE.name in read.given else ""
     if file := read.found.options.get(sought):
         raise InputError(f"--solve {sought} finds what {flag(file)} gives. Leave one out.")
-    names = tuple(filter(read.given.__contains__, command.options))  # so that no word depends on the order of typing
-    posed, idle = plan_for(command, method, names, sought)
+    plan, idle = plan_for(command, method, tuple(read.given), sought)
     given = dict(read.given)
     for option in idle:
         if option.name in read.found.options:
             _check_file_may_supply(command, read, option, idle)
-        elif not (lenient and _may_drop(option, posed.theorem)):
+        elif not (lenient and _may_drop(option, plan.theorem)):
             raise option.ignored()
         del given[option.name]
     for name, reading in given.items():
         if isinstance(reading.value, str) and (option := command.options[name]).range:  # such as --beta best
             raise InputError(f"{option.flag} {reading.value} goes with {option.goes_with}. Give a number.")
     try:
-        found = first_look(posed.with_values(given, read.found, m))
+        found = first_look(plan, given, read.found, m)
     except RefusalError as error:  # a term may find that an option has no effect at these values
-        if not (lenient and error.ignores in given and _may_drop(command.options[error.ignores], posed.theorem)):
+        if not (lenient and error.ignores in given and _may_drop(command.options[error.ignores], plan.theorem)):
             raise
         return begin(command, method, read.with_options(command, {error.ignores: None}), lenient, m)
     _check_suits(found)
@@ -70,16 +69,16 @@ def _check_file_may_supply(command: Command, read: Read, option: Option, idle: l
 
 def _check_suits(found: Evaluation) -> None:
     """Whether the loss, the number of labels and the target suit the theorem."""
-    posed, R = found.posed, found.R
-    theorem = posed.theorem
-    for_zero_one = "This method" if GRADED not in theorem.holds_for else posed.counted or found.notes.zero_one
+    plan, R = found.plan, found.R
+    theorem = plan.theorem
+    for_zero_one = "This method" if GRADED not in theorem.holds_for else plan.counted or found.notes.zero_one
     if for_zero_one:
         graded = "{} holds for the 0-1 loss only, and the file holds other values."
-        applies_if(posed.m, not posed.files.graded, graded, for_zero_one)
-        applies_if(posed.m, R == 1, "{} is for the 0-1 loss only, and cannot take --loss-range {}.", for_zero_one, R)
+        applies_if(found.m, not found.files.graded, graded, for_zero_one)
+        applies_if(found.m, R == 1, "{} is for the 0-1 loss only, and cannot take --loss-range {}.", for_zero_one, R)
     labels = found.notes.labels
-    if labels and posed.files.labels > labels:
-        raise InputError(f"The file has {posed.files.labels:,} labels, and the class {labels:,}. Give it labels=K.")
-    if found.base is None and posed.goal and posed.goal is not EPS:
+    if labels and found.files.labels > labels:
+        raise InputError(f"The file has {found.files.labels:,} labels, and the class {labels:,}. Give it labels=K.")
+    if found.base is None and plan.goal and plan.goal is not EPS:
         lacking, words = (BEST, "--best, the best risk in the class") if theorem.kind is EXCESS else (EMP, EMP.wanted)
-        raise RefusalError(f"{posed.goal.flag} needs {words}. Or give --eps.", lacks=lacking.name)
+        raise RefusalError(f"{plan.goal.flag} needs {words}. Or give --eps.", lacks=lacking.name)

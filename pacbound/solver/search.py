@@ -1,17 +1,20 @@
 """Finding the unknown. It is the same on floats and on arrays, and for a guarantee and a limit."""
 
 import math
+from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pacbound.bounds.common.option import Option
 from pacbound.bounds.common.options import DELTA, EPS, SAMPLE_SIZE
 from pacbound.bounds.common.reading import Reading, wrapped
 from pacbound.errors import RefusalError
+from pacbound.files.findings import Findings
 from pacbound.numerics.machine import TINY, Num
 from pacbound.numerics.rounding import SUM_MARGIN, padded, padded_sum
 from pacbound.numerics.solve import FAILS, boundary, first_failure
-from pacbound.solver.evaluate import Evaluation, Posed, evaluate, planned_size
+from pacbound.solver.evaluate import Evaluation
+from pacbound.solver.plan import Plan
 
 SPARE = 1 - 2.0**-44  # a solved real aims this far inside its target, so that it passes its own check as printed
 TOLERANCE = 1e-12  # of a solved value, relatively
@@ -37,32 +40,31 @@ def span_of(option: Option) -> Span:
     return Span(high, low, whole) if option is SAMPLE_SIZE else Span(low, high, whole)
 
 
-def at(posed: Posed, value: Num) -> Posed:
-    """With a trial value of the unknown, or of its logarithm if its range is logged."""
-    assert posed.unknown
-    trial = Reading(None, None, wrapped(posed.unknown, value))
-    return posed.with_values({**posed.given, posed.unknown.name: trial}, posed.files, posed.m)
+def at(plan: Plan, given: Mapping[str, Reading], value: Num) -> dict[str, Reading]:
+    """The options with a trial value of the unknown, or of its logarithm if its range is logged."""
+    assert plan.unknown
+    return {**given, plan.unknown.name: Reading(None, None, wrapped(plan.unknown, value))}
 
 
 def room(found: Evaluation) -> Num:
     """The largest ε that reaches the target."""
-    goal = found.posed.goal
+    goal = found.plan.goal
     assert goal
-    target = found.values.number(goal)
+    target = found.number(goal)
     return target if goal is EPS else target * (1 - SUM_MARGIN / 2) - found.base
 
 
-def first_look(posed: Posed) -> Evaluation:
+def first_look(plan: Plan, given: Mapping[str, Reading], files: Findings, m: Any) -> Evaluation:
     """Evaluate where the target is easiest to reach. A condition that fails even there is an error."""
-    if posed.unknown is None:
-        return evaluate(posed)
-    span = span_of(posed.unknown)
+    if plan.unknown is None:
+        return Evaluation(plan, given, files, m)
+    span = span_of(plan.unknown)
     try:
-        return evaluate(at(posed, span.sign * span.easiest + 0.0))
+        return Evaluation(plan, at(plan, given, span.sign * span.easiest + 0.0), files, m)
     except RefusalError as error:
-        if not error.domain or error.domain[0] != posed.unknown.name:
+        if not error.domain or error.domain[0] != plan.unknown.name:
             raise
-        return evaluate(at(posed, error.domain[1] + 0.0))
+        return Evaluation(plan, at(plan, given, error.domain[1] + 0.0), files, m)
 
 
 class Search:
@@ -70,16 +72,16 @@ class Search:
 
     def __init__(self, first: Evaluation) -> None:
         self.first = first
-        self.posed = posed = first.posed
-        assert posed.unknown
-        assert posed.goal
-        self.m = posed.m
-        self.side = -1 if posed.theorem.is_limit else 1
+        self.plan = plan = first.plan
+        assert plan.unknown
+        assert plan.goal
+        self.m, self.goal = first.m, plan.goal
+        self.side = -1 if plan.theorem.is_limit else 1
         self.stride = first.notes.stride
         self.even_only = first.notes.even_only
-        self.span = span_of(posed.unknown)
-        self.easiest = self.span.sign * posed.given[posed.unknown.name].plain + 0.0
-        self.target = first.values.number(posed.goal) * (1 if self.span.whole else SPARE)
+        self.span = span_of(plan.unknown)
+        self.easiest = self.span.sign * first.given[plan.unknown.name].plain + 0.0
+        self.target = first.number(plan.goal) * (1 if self.span.whole else SPARE)
         self.seen = {self.easiest: first} if type(self.easiest) is float else {}
 
     def evaluated(self, x: Num) -> Evaluation:
@@ -87,7 +89,7 @@ class Search:
         if type(x) is float and x in self.seen:
             return self.seen[x]
         value = self.m.max(2 * self.m.floor(x / 2), 1.0) if self.even_only else self.span.sign * x + 0.0
-        found = evaluate(at(self.posed, value))
+        found = Evaluation(self.plan, at(self.plan, self.first.given, value), self.first.files, self.m)
         if type(x) is float:
             self.seen[x] = found
         return found
@@ -102,7 +104,7 @@ class Search:
                 return outside
             return m.where(error.valid, self.excess(m.where(error.valid, x, self.easiest)), outside)
         eps = padded(found.eps, self.side)
-        by_risk = self.posed.goal is not EPS
+        by_risk = self.goal is not EPS
         allowed = self.target * (1 - SUM_MARGIN / 2) - found.base if by_risk else self.target
         ratio = eps / m.max(allowed, TINY)
         excess = m.where((allowed > 0) & (ratio < math.inf), m.log(m.max(ratio, TINY)), outside)
@@ -113,8 +115,10 @@ class Search:
     def boundary(self) -> tuple[Num, Num]:
         """The unknown, and where there is one."""
         m, whole, good, bad = self.m, self.span.whole, self.easiest, self.span.hardest
-        if planner := self.posed.theorem.planner:
-            n = planned_size(self.first, planner)
+        if planner := self.plan.theorem.planner:
+            risk = self.first.number(self.goal) + (self.first.emp if self.goal is EPS else 0)  # --eps is counted from q
+            self.first.known["target"] = risk
+            n = self.first.work_out(planner)
             return m.min(n, self.easiest), n <= self.easiest
         if self.stride:
             good, bad = first_failure(m, self.excess, good, bad, self.stride, whole)
@@ -136,11 +140,11 @@ class Search:
 
 def solve(first: Evaluation) -> tuple[Evaluation, Num]:
     """The evaluation at the answer, and where there is one. Elsewhere it is at the easiest end."""
-    if first.posed.unknown is None:
+    if first.plan.unknown is None:
         return first, True
     search = Search(first)
     x, found = search.boundary()
     last = search.evaluated(search.m.where(found, x, search.easiest))
-    if first.posed.unknown is DELTA:  # a δ of 1 is an answer, though a vacuous one
+    if first.plan.unknown is DELTA:  # a δ of 1 is an answer, though a vacuous one
         found = room(last) > 0
     return last, found

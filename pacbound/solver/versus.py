@@ -14,7 +14,7 @@ from pacbound.numerics.rounding import SUM_MARGIN, padded
 from pacbound.results import DEFAULT_DELTA, FAIL, PASS, UNDECIDED, VersusResult
 from pacbound.solver import words
 from pacbound.solver.answer import default_method, files_of
-from pacbound.solver.evaluate import Evaluation, evaluate
+from pacbound.solver.evaluate import Evaluation
 from pacbound.solver.figures import delta_from, delta_of
 from pacbound.solver.pose import begin
 from pacbound.solver.question import Question
@@ -30,13 +30,12 @@ def two_limits(question: Question) -> VersusResult:
             "shares such as 3% and 1%, with --power and no --n."
         )
     found = begin(question.command, method, read)
-    log_delta = found.values["log_delta"]
     details, about = words.details(found), words.about(found)
     numbers = _planned(found) if is_planned else _measured(found, details)
     result = VersusResult(
         method=method,
-        delta=delta_of(found.posed, log_delta),
-        log_delta=log_delta,
+        delta=delta_of(found),
+        log_delta=found.log_delta,
         inputs=question.typed,
         details=details,
         assumptions=words.stated(found),
@@ -58,20 +57,20 @@ def two_limits(question: Question) -> VersusResult:
 def _planned(found: Evaluation) -> dict[str, Any]:
     if found.eps == math.inf:
         raise NoAnswerError("No n up to 1e18 finds the new model better that often. Give --fixed well above --broken.")
-    given = found.posed.given
+    given = found.given
     return {"n": int(found.eps), "change": float(given[BROKEN.name].exact - given[FIXED.name].exact)}
 
 
 def _measured(found: Evaluation, details: dict[str, Any]) -> dict[str, Any]:
     """A gate's lower limit goes among the details: it has all of δ, so it does not hold together with the upper."""
-    n, R = found.values["n"], found.R
-    swapped = evaluate(found.posed, mirrored=True)
+    n, R = found["n"], found.R
+    swapped = found.again(mirrored=True)
     upper, lower = (
         sign * float(min(padded(x.eps) + SUM_MARGIN * R, R)) + 0.0 for sign, x in ((1, found), (-1, swapped))
     )
     change = details["change"] if "change" in details else (details[BROKEN.name] - details[FIXED.name]) / n
     numbers = {"n": n, "change": change, "upper": upper, "p_value": _p_value(swapped if change > 0 else found, details)}
-    allowed = found.values.number(MAX_REGRESSION)
+    allowed = found.number(MAX_REGRESSION)
     if allowed is None:
         return numbers | {"lower": lower, "better": "new" if upper < 0 else "old" if lower > 0 else None}
     if allowed >= R:
@@ -86,16 +85,16 @@ def _measured(found: Evaluation, details: dict[str, Any]) -> dict[str, Any]:
 
 def _p_value(found: Evaluation, details: dict[str, Any]) -> float:
     """The least δ that would name a better model. `found` has the model that looks better as its new one."""
-    posed, changes = found.posed, found.values["changes"]
-    if ANYTIME.name in posed.given:
+    changes = found["changes"]
+    if ANYTIME.name in found.given:
         evidence = betting_evidence(FLOATS, changes, 0.5)
-    elif posed.files.read:
+    elif found.files.read:
         evidence = gaffke_evidence(FLOATS, changes, 0.5)
     else:  # on counts, McNemar's exact test is the same as Gaffke's, and keeps its digits at any n
         counts = details[FIXED.name], details[BROKEN.name]
         evidence = -log_cdf(FLOATS, min(counts), sum(counts), 0.5) if sum(counts) else 0.0
-    second_side = math.log(2) if MAX_REGRESSION.name in posed.given else 0  # a gate's bound has paid for one only
-    paid = found.values["nats_of_costs"] + second_side
+    second_side = math.log(2) if MAX_REGRESSION.name in found.given else 0  # a gate's bound has paid for one only
+    paid = found["nats_of_costs"] + second_side
     return float(delta_from(FLOATS, min(paid - evidence, 0.0) * (1 - 1e-12)))
 
 
@@ -105,6 +104,9 @@ def _slacks(found: Evaluation, result: VersusResult) -> list[Any]:
 
     if result.upper is None:
         raise InputError(EVERY_LARGER_N)
-    exact = found.posed._replace(m=BALLS, precise=True)
     limits = {False: result.upper, True: -result.details.get("bound_lower", result.lower)}
-    return [printed(x) - evaluate(exact, mirrored).eps for mirrored, x in limits.items() if x < found.R]
+    return [
+        printed(x) - found.again(m=BALLS, precise=True, mirrored=mirrored).eps
+        for mirrored, x in limits.items()
+        if x < found.R
+    ]

@@ -26,7 +26,7 @@ from pacbound.bounds.common.theorem import GAP
 from pacbound.numerics.machine import Num
 from pacbound.numerics.rounding import SUM_MARGIN
 from pacbound.results import DEFAULT_DELTA, VACUOUS, About, Label
-from pacbound.solver.evaluate import Evaluation, Posed
+from pacbound.solver.evaluate import Evaluation
 from pacbound.solver.figures import Figures, is_two_sided, vacuous_from
 from pacbound.solver.question import Question
 from pacbound.solver.search import span_of
@@ -36,14 +36,14 @@ UNIT_LOSS = "the loss lies in [0, 1]"
 
 
 def is_zero_one(found: Evaluation) -> bool:
-    return GRADED not in found.posed.theorem.holds_for or bool(found.posed.counted or found.notes.zero_one)
+    return GRADED not in found.plan.theorem.holds_for or bool(found.plan.counted or found.notes.zero_one)
 
 
 def assumptions(found: Evaluation) -> list[str | Phrase]:
     """First the sampling and the loss; then those of the command, the theorem, its terms, the options and the files."""
-    files, notes = found.posed.files, found.notes
+    files, notes = found.files, found.notes
     loss: str | Phrase = ZERO_ONE if is_zero_one(found) else UNIT_LOSS
-    if loss is UNIT_LOSS and not found.posed.m.all(found.R == 1):
+    if loss is UNIT_LOSS and not found.m.all(found.R == 1):
         loss = phrase("the loss lies in [0, {}]", found.R)
     lines = notes.sampling or files.sampling or INDEPENDENT, loss, *notes.assumes, *files.assumptions
     once_each = {line if isinstance(line, str) else line.template: line for line in lines}
@@ -54,7 +54,7 @@ def assumptions(found: Evaluation) -> list[str | Phrase]:
 
 def stated(found: Evaluation) -> tuple[str, ...]:
     """The assumptions as texts. With arrays, those that any element makes."""
-    m = found.posed.m
+    m = found.m
     return tuple(
         [x if isinstance(x, str) else x.text() for x in assumptions(found) if isinstance(x, str) or m.any(x.where)]
     )
@@ -62,39 +62,37 @@ def stated(found: Evaluation) -> tuple[str, ...]:
 
 def _readings(found: Evaluation) -> Iterator[Phrase]:
     """How inputs were taken, where another reading would change the answer."""
-    posed, values = found.posed, found.values
-    if posed.empirical is ACCURACY and (baseline := values.number(BASELINE)) is not None:
+    plan = found.plan
+    if plan.empirical is ACCURACY and (baseline := found.number(BASELINE)) is not None:
         yield phrase("guessing has a risk of {}, which is an accuracy of {}%", baseline, 100 - 100 * baseline)
-    if posed.unknown is SAMPLE_SIZE:
-        if found.notes.stride and not posed.theorem.is_limit:
+    if plan.unknown is SAMPLE_SIZE:
+        if found.notes.stride and not plan.theorem.is_limit:
             yield phrase("the bound does not rise again between the larger n that were checked, on a grid up to 1e18")
         return
-    is_typed_share = (
-        posed.empirical and posed.empirical.may_be_rounded and not (posed.unknown is EMP or posed.files.read)
-    )
-    if is_typed_share and GRADED not in posed.theorem.holds_for and posed.theorem.kind is GAP:
-        count = found.emp * values["examples_measured"]
+    is_typed_share = plan.empirical and plan.empirical.may_be_rounded and not (plan.unknown is EMP or found.files.read)
+    if is_typed_share and GRADED not in plan.theorem.holds_for and plan.theorem.kind is GAP:
+        count = found.emp * found["examples_measured"]
         rounded = "the empirical risk was not rounded down (it makes {} errors; for a count, give --errors)"
-        yield Phrase(rounded, (count,), abs(count - posed.m.floor(count + 0.5)) > 1e-9 * count)
+        yield Phrase(rounded, (count,), abs(count - found.m.floor(count + 0.5)) > 1e-9 * count)
 
 
 def warnings(found: Evaluation, numbers: Figures) -> list[Phrase]:
     """None of them can make an answer optimistic. The one that only names a default comes last. A PASS has none."""
-    posed = found.posed
-    m, unknown = posed.m, posed.unknown
+    plan = found.plan
+    m, unknown = found.m, plan.unknown
     listed = list(found.notes.warns)
-    if unknown is DELTA and posed.goal is RISK:
+    if unknown is DELTA and plan.goal is RISK:
         not_a_check = "Nothing was checked: this solved for δ. For a gate, give --max-risk {} instead."
-        listed.append(phrase(not_a_check, found.values.number(RISK)))
+        listed.append(phrase(not_a_check, found.number(RISK)))
     if unknown is not None and unknown is not SAMPLE_SIZE:
-        at_end = abs(posed.given[unknown.name].plain) == span_of(unknown).hardest
+        at_end = abs(found.given[unknown.name].plain) == span_of(unknown).hardest
         listed.append(
             Phrase("The answer is the end of the supported range; the target holds beyond it too.", (), at_end)
         )
     if m.any(numbers.vacuous):
         listed += _why_vacuous(found, numbers)
     listed += _no_better_than_guessing(found, numbers)
-    if posed.failure_chance.name not in posed.given:
+    if plan.failure_chance.name not in found.given:
         listed.append(Phrase(DEFAULT_DELTA))
     if numbers.verdict is not None:
         return [line._replace(where=m.where(numbers.holds, False, line.where)) for line in listed]
@@ -105,7 +103,7 @@ def _why_vacuous(found: Evaluation, numbers: Figures) -> Iterator[Phrase]:
     limit, R = vacuous_from(found), found.R
     too_high = (numbers.eps if numbers.risk is None else numbers.risk) >= limit
     yield Phrase(VACUOUS + "the failure chance is 1.", (), numbers.log_delta > -1e-15)
-    if accuracy_is(found.posed):
+    if accuracy_is(found):
         yield Phrase(VACUOUS + "guessing already has an accuracy of {}%.", (100 - 100 * limit,), too_high & (limit < R))
         yield Phrase(VACUOUS + "no accuracy can be below 0% anyway.", (), too_high & (limit >= R))
     else:
@@ -119,21 +117,21 @@ def _no_better_than_guessing(found: Evaluation, numbers: Figures) -> Iterator[Ph
     If K is not known, the warning is for two. It is then left out where the measured error is itself a half or more,
     since that suggests many labels, and for a group of rows, whose accuracy may be a precision.
     """
-    posed, labels = found.posed, found.notes.labels
-    if BASELINE.name in posed.given or posed.files.graded or posed.theorem.is_limit:
+    plan, labels = found.plan, found.notes.labels
+    if BASELINE.name in found.given or found.files.graded or plan.theorem.is_limit:
         return
-    if not labels and (not is_zero_one(found) or "group" in posed.files.details):
+    if not labels and (not is_zero_one(found) or "group" in found.files.details):
         return
     K = labels or 2
     bound = numbers.eps if numbers.risk is None else numbers.risk
     where = (bound >= (K - 1) / K) & (bound < 1) & (found.R == 1) & (numbers.log_delta <= -1e-15)
-    if not posed.m.any(where):
+    if not found.m.any(where):
         return
     if K > 2:
-        level = f"an accuracy of 1/{K} or less" if accuracy_is(posed) else f"a risk of {K - 1}/{K} or more"
+        level = f"an accuracy of 1/{K} or less" if accuracy_is(found) else f"a risk of {K - 1}/{K} or more"
         yield Phrase(f"With {K:,} labels, {level} is no better than guessing.", (), where)
         return
-    level = "an accuracy of 50% or less" if accuracy_is(posed) else "a risk of 0.5 or more"
+    level = "an accuracy of 50% or less" if accuracy_is(found) else "a risk of 0.5 or more"
     if labels:
         yield Phrase(f"With 2 labels, {level} is no better than a coin.", (), where)
     else:
@@ -141,23 +139,24 @@ def _no_better_than_guessing(found: Evaluation, numbers: Figures) -> Iterator[Ph
         yield Phrase(coin, (), where & (numbers.emp is None or numbers.emp < 0.5))
 
 
-def accuracy_is(posed: Posed) -> str:
+def accuracy_is(found: Evaluation) -> str:
     """What the answer calls one minus the risk, if it speaks of that, as the user or the file did."""
-    if posed.files.accuracy_is and posed.goal not in (RISK, MAX_RISK):
-        return posed.files.accuracy_is
-    return "accuracy" if posed.empirical is ACCURACY or posed.goal is MIN_ACCURACY else ""
+    plan = found.plan
+    if found.files.accuracy_is and plan.goal not in (RISK, MAX_RISK):
+        return found.files.accuracy_is
+    return "accuracy" if plan.empirical is ACCURACY or plan.goal is MIN_ACCURACY else ""
 
 
 def details(found: Evaluation, risk: Num = None) -> dict[str, Any]:
     """What was read from the files, and what was derived."""
-    values, m = found.values, found.posed.m
-    derived = dict(found.posed.files.details)
-    for term, value, _ in values.steps:
+    m = found.m
+    derived = dict(found.files.details)
+    for term, value, _ in found.steps:
         if term.detail:
             derived[term.detail] = value * found.R if term.units else value
     for key, value in found.notes.details.items():
         derived[key] = value.text() if isinstance(value, Phrase) else value
-    if risk is not None and accuracy_is(found.posed):
+    if risk is not None and accuracy_is(found):
         derived["accuracy"] = m.max(1 - risk - SUM_MARGIN, 0.0)
     return derived
 
@@ -167,53 +166,54 @@ def inputs(question: Question, found: Evaluation) -> dict[str, Any]:
 
     If a file cannot be read again, what was found in it stands in its place, provided that this makes the same claim.
     """
-    posed, files = found.posed, found.posed.files
-    given = {name: x for name, x in question.given.items() if name in posed.given or _replaced_by_file(posed, name)}
-    if files.read and not (files.assumptions or files.rows or "every_loss" in found.values.known):
-        of_files = [option for option in posed.command.files if option.name in given]
+    plan, files = found.plan, found.files
+    given = {name: x for name, x in question.given.items() if name in found.given or _replaced_by_file(found, name)}
+    if files.read and not (files.assumptions or files.rows or "every_loss" in found.known):
+        of_files = [option for option in plan.command.files if option.name in given]
         sources = [given[option.name].value for option in of_files if option.takes is Takes.FILE]
-        if not all(source.lasting for source in sources) and "changes" not in found.values.known:
-            given = {name: x for name, x in posed.given.items() if posed.command.options[name] not in of_files}
-            given.pop(posed.unknown.name if posed.unknown else "", None)
+        if not all(source.lasting for source in sources) and "changes" not in found.known:
+            given = {name: x for name, x in found.given.items() if plan.command.options[name] not in of_files}
+            given.pop(plan.unknown.name if plan.unknown else "", None)
     typed = {name: reading.typed for name, reading in given.items()}
-    if posed.theorem.typed:  # of several formulas, only this one
-        typed[FORMULA.name] = posed.theorem.typed
+    if plan.theorem.typed:  # of several formulas, only this one
+        typed[FORMULA.name] = plan.theorem.typed
     return typed
 
 
-def _replaced_by_file(posed: Posed, name: str) -> bool:
+def _replaced_by_file(found: Evaluation, name: str) -> bool:
     """Whether a typed option is gone only because a file's own figure took its place."""
-    slots = {posed.command.options[supplied].slot or supplied for supplied in posed.files.options}
-    return name in posed.files.replaces or (posed.command.options[name].slot or name) in slots
+    plan = found.plan
+    slots = {plan.command.options[supplied].slot or supplied for supplied in found.files.options}
+    return name in found.files.replaces or (plan.command.options[name].slot or name) in slots
 
 
 def about(found: Evaluation) -> About:
-    posed, theorem, notes = found.posed, found.posed.theorem, found.notes
-    grouping = posed.command.grouping
+    plan, theorem, notes = found.plan, found.plan.theorem, found.notes
+    grouping = plan.command.grouping
     assert notes.subject
     assert notes.measure
     return About(
-        topic=posed.command.topic,
+        topic=plan.command.topic,
         title=theorem.title,
         formula=theorem.formula,
         source=reduce(Source.together_with, notes.sources, theorem.source),
         subject=notes.subject,
         measure=notes.measure,
-        labels=_labels(posed.command),
+        labels=_labels(plan.command),
         notes=notes,
         event=theorem.event,
         conditions=theorem.notes.assumes,
         scope=notes.scope,
         items=notes.items or "examples",
-        grouped_by=posed.given[grouping.name].value if grouping and grouping.name in posed.given else "",
-        rows=" and ".join(posed.files.rows),
-        accuracy_is=accuracy_is(posed),
+        grouped_by=found.given[grouping.name].value if grouping and grouping.name in found.given else "",
+        rows=" and ".join(found.files.rows),
+        accuracy_is=accuracy_is(found),
         vacuous_from=vacuous_from(found),
-        gate=posed.is_gate,
-        two_sided=is_two_sided(posed),
+        gate=plan.is_gate,
+        two_sided=is_two_sided(plan),
         planned=theorem.plans,
         is_limit=theorem.is_limit,
-        default_delta=posed.failure_chance.name not in posed.given,
+        default_delta=plan.failure_chance.name not in found.given,
         typeset=theorem.typeset,
     )
 

@@ -18,7 +18,6 @@ from pacbound import bounds
 from pacbound.render.bibtex import bibtex
 from pacbound.render.explanation import sections
 from pacbound.solver.certify import exactly
-from pacbound.solver.evaluate import evaluate
 
 # An audit's risk moves in whole errors, so many n, δ and N give the same one. Only round trips apply to it.
 SMOOTH = [(command, x) for command, x in questions() if not ("population" in x and x["method"] == "binomial")]
@@ -29,8 +28,7 @@ VALIDATOR = jsonschema.Draft202012Validator(json.loads(files("pacbound").joinpat
 
 def true_eps(command, options):
     """The theorem on mpmath, from the exact inputs, at the free parameter that was reported."""
-    exact, pinned = exactly(*solved(command, options), Precise())
-    found = evaluate(exact, pinned=pinned)
+    found = exactly(*solved(command, options), Precise())
     return found.eps, found.base
 
 
@@ -54,7 +52,7 @@ def without(options, name):
 
 
 def test_the_samples_reach_every_form_of_every_method():
-    reached = {(command, solved(command, options)[0].posed.theorem) for command, options in questions()}
+    reached = {(command, solved(command, options)[0].plan.theorem) for command, options in questions()}
     for name in GUARANTEES:
         command = bounds.load(name)
         for form in (form for method in command.theorems for form in command.forms(method)):

@@ -47,7 +47,7 @@ def test_a_maximum_is_not_proved_from_a_point_that_is_not_the_peak(method):
     lower = answer("holdout", options | {"emp": 0.2}).eps
     assert verdict("holdout", options) == "proved"
     found, result = solved("holdout", options)
-    found.values.known["worst_emp"] = 0.2
+    found.known["worst_emp"] = 0.2
     assert certify(found, replace(result, eps=lower))["certified"] == "undecided"
 
 

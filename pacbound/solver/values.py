@@ -1,0 +1,123 @@
+"""What each name stands for in one evaluation. A theorem or a term asks for a value by naming a parameter."""
+
+from collections.abc import Mapping
+from functools import cache, lru_cache
+from typing import Any
+
+from pacbound.bounds.common.command import Command
+from pacbound.bounds.common.notes import Noted, Notes
+from pacbound.bounds.common.option import Option
+from pacbound.bounds.common.options import EMP
+from pacbound.bounds.common.reading import Reading, read
+from pacbound.bounds.common.term import Choose, Term
+from pacbound.exact import Huge, Logged, log_of
+from pacbound.files.findings import Findings
+from pacbound.numerics.floats import FLOATS
+from pacbound.solver.plan import Plan
+
+NO_FILES = Findings()
+
+
+class Values:
+    """A term is worked out when it is first asked for. `bounds/common/term.py` lists the names that the solver adds."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        given: Mapping[str, Reading],
+        files: Findings = NO_FILES,
+        m: Any = FLOATS,
+        precise: bool = False,
+        pinned: Mapping[str, Any] = {},
+    ) -> None:
+        self.plan = plan
+        self.given = given  # while an unknown is sought, it holds a trial value for that too
+        self.files = files
+        self.m = m
+        self.precise = precise  # the arithmetic is finer than floats, so it starts from the numbers as they were typed
+        self.pinned = pinned  # free parameters that are not to be searched for again
+        self.noted: list[Notes] = []
+        self.steps: list[tuple[Term, Any, str]] = []  # each term with its value, and its line in the working
+        self.choices: dict[str, Choose] = {}
+
+        defaults, typed = ({}, []) if precise else _plain_options(plan.command, tuple(given))
+        self.known = known = defaults.copy()
+        for keyword, name in typed:
+            known[keyword] = given[name].value
+        known["m"], known["given"], known["files"] = m, given, files
+        known["kind"], known["counted"] = plan.theorem.kind, plan.counted
+        known["unknown"] = plan.unknown.name if plan.unknown else ""
+
+    def __getitem__(self, name: str) -> Any:
+        """A term, or else an option. None for an option that was not given."""
+        known = self.known
+        if name not in known:
+            term = self.plan.command.terms.get(name)
+            known[name] = self.work_out(term) if term else self._scaled(name)
+        return known[name]
+
+    def number(self, option: Option) -> Any:
+        """An option's value, in the units that it was typed in."""
+        reading = self.given.get(option.name) or _default(option)
+        if reading is None or not (self.precise and option.range):
+            return reading and reading.value
+        m, exact = self.m, reading.exact
+        if option.range.logged:
+            return Logged(m.real(exact.log) if isinstance(exact, Logged) else log_of(m, exact))
+        return exact if isinstance(exact, Huge) else m.real(exact)
+
+    def _scaled(self, keyword: str) -> Any:
+        """An option's value, for a loss in [0, 1]."""
+        option = self.plan.command.keywords.get(keyword)
+        if option is None or (value := self.number(option)) is None:
+            return None
+        return value / self["R"] ** option.units if option.units else value
+
+    def work_out(self, term: Term, is_theorem: bool = False) -> Any:
+        """Call its function with a value for each parameter, and keep what it notes."""
+        arguments, known = {}, self.known
+        wrapped_option = "" if is_theorem else term.name  # as the term `radius` takes the option `radius`
+        for name, is_required in term.parameters.items():
+            value = self._scaled(name) if name == wrapped_option else known[name] if name in known else self[name]
+            if value is not None:
+                arguments[name] = value
+            elif is_required:
+                raise self.plan.command.keywords.get(name, EMP).missing()
+        value, text = term.function(**arguments), term.text
+        if type(value) is Noted:
+            if value.notes:
+                self.noted.append(value.notes)
+            value, text = value.value, value.text or text
+        if type(value) is Choose:
+            value = self._chosen(term, value)
+        if text and value is not None:
+            self.steps.append((term, value, text))
+        return value
+
+    def _chosen(self, parameter: Term, choice: Choose) -> Any:
+        """A free parameter's best value. At each trial value, only what comes after the parameter is worked out."""
+        self.choices[parameter.name] = choice
+        theorem = self.plan.theorem
+
+        def to_minimise(value: Any) -> Any:
+            trial = Values(self.plan, self.given, self.files, self.m)
+            trial.known = {**self.known, parameter.name: value}
+            return trial.work_out(theorem.chooses_by or theorem.eps, is_theorem=True)
+
+        return self.pinned[parameter.name] if parameter.name in self.pinned else choice.search(to_minimise)
+
+
+@cache
+def _default(option: Option) -> Reading | None:
+    return None if option.default is None else read(option, option.default)
+
+
+@lru_cache(maxsize=1024)
+def _plain_options(command: Command, given: tuple[str, ...]) -> tuple[dict[str, Any], list[tuple[str, str]]]:
+    """The options that reach a theorem just as they were read: no term wraps them, and they have no units.
+
+    First come their defaults, by keyword. Then the keyword and the name of each that was given.
+    """
+    plain = {keyword: x for keyword, x in command.keywords.items() if keyword not in command.terms and not x.units}
+    defaults = {keyword: getattr(_default(option), "value", None) for keyword, option in plain.items()}
+    return defaults, [(keyword, option.name) for keyword, option in plain.items() if option.name in given]
