@@ -94,7 +94,7 @@ def questions():
         for method in command.theorems:
             tries = _tries(command, method)
             while tries and not (parts := max(tries, key=lambda parts: len(parts - reached))) <= reached:
-                options = {name: x.typed for name, x in tries.pop(parts).plan.given.items()} | {"method": method}
+                options = {name: x.typed for name, x in tries.pop(parts).given.items()} | {"method": method}
                 if not solved(command.name, options)[1].vacuous:
                     reached |= parts
                     found.append((command.name, options))

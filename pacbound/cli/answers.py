@@ -2,8 +2,8 @@
 
 import os
 import sys
-from collections.abc import Iterable, Sequence
-from itertools import chain
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from pacbound.bounds.common.command import Command
@@ -78,9 +78,18 @@ def batch(words: Sequence[str], given: dict[str, Any]) -> int:
     if not words:
         raise InputError("batch needs a file of questions, or - for standard input.")
     waiting = not os.path.isfile(words[0])  # whoever writes to a pipe may want each answer before the next question
-    outcomes = with_asides(map(tally.count, answer_batch(words[0], given)), output.format)
+    answers = answer_batch(words[0], given)
+    if not (waiting or sys.stdout.isatty()):
+        answers = _in_blocks(answers)
+    outcomes = with_asides(map(tally.count, answers), output.format)
     first = [] if output.format != "csv" else [next(outcomes)] if waiting else list(outcomes)  # for the header
     carried = tuple(dict.fromkeys(name for each in first for name in each.carried or ()))
     view = View(output.digits, several=True, carried=carried, screen=sys.stdout)
     terminal.write(formats.text(chain(first, outcomes), output.format, view), flush=waiting)
     return tally.exit_code()
+
+
+def _in_blocks(outcomes: Iterator[Outcome]) -> Iterator[Outcome]:
+    """Solving a few lines and then printing them is quicker than taking turns, since each step stays in the cache."""
+    while block := list(islice(outcomes, 64)):
+        yield from block

@@ -72,6 +72,8 @@ def naming(question: Question, method: str, message: str) -> str:
 
 def files_of(question: Question, method: str, m: Any = FLOATS) -> Read:
     check_clashes(question.command, tuple(question.given))
+    if not has_files(question):
+        return Read(question.given)
 
     def trial_looseness(trial: Read) -> float:
         if m is not FLOATS:
@@ -92,7 +94,7 @@ def default_method(question: Question) -> str:
     first = next(iter(command.theorems))
     if command.default is None:
         return first
-    return command.default(question.given, lambda: has_files(question) and files_of(question, first).found.graded)
+    return command.default(question.given, lambda: files_of(question, first).found.graded)
 
 
 def in_words(question: Question, found: Evaluation, numbers: Figures, lenient: bool) -> Result:
@@ -104,7 +106,7 @@ def in_words(question: Question, found: Evaluation, numbers: Figures, lenient: b
     return Result(
         plan.command.name,
         plan.theorem.name,
-        plan.theorem.kind.value,
+        str(plan.theorem.kind),
         solved_name(found),
         *numbers,
         inputs=inputs,

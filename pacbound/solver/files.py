@@ -50,10 +50,9 @@ def asked_of(question: Question, theorem: Theorem, looseness: Callable[[Findings
 def read_files(question: Question, theorem: Theorem, looseness: Callable[[Read], float]) -> Read:
     """`looseness` answers a trial question, for a file that leaves a parameter to be chosen."""
     so_far = Read(question.given)
-    if has_files(question):
-        asked = asked_of(question, theorem, lambda found: looseness(_taken(question, theorem, so_far, found)))
-        for found in import_module(f"pacbound.files.{question.command.reader}").read(asked):
-            so_far = _taken(question, theorem, so_far, found)
+    asked = asked_of(question, theorem, lambda found: looseness(_taken(question, theorem, so_far, found)))
+    for found in import_module(f"pacbound.files.{question.command.reader}").read(asked):
+        so_far = _taken(question, theorem, so_far, found)
     return so_far
 
 

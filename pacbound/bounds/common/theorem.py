@@ -33,7 +33,7 @@ class Book(NamedTuple):
     options: Mapping[str, Any] = {}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, slots=True, eq=False)
 class Theorem:
     """It holds for the 0-1 loss, at one n that is fixed in advance, unless `holds_for` says more."""
 
