@@ -8,8 +8,8 @@ from pacbound.errors import InputError, quoted
 from pacbound.files.losses import read_losses
 from pacbound.files.names import Role
 from pacbound.files.outcomes import Outcomes, independent
-from pacbound.files.rows import CONDITION, ORDERINGS, Condition, filtered, rows_by_value
-from pacbound.files.said import Said
+from pacbound.files.rows import ORDERINGS, Condition, filtered, rows_by_value
+from pacbound.files.said import CONDITION, Said
 from pacbound.files.source import Source, remembered
 from pacbound.files.tables import read_table
 

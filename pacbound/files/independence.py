@@ -11,6 +11,7 @@ from pacbound.files.cells import Column, distinct
 from pacbound.files.losses import named_readings
 from pacbound.files.names import Role, words
 from pacbound.files.said import Said
+from pacbound.files.summaries import check_one_example_per_row
 from pacbound.files.table import Table
 
 MOST_DISTINCT = 0.9  # of the rows. A column with more values than that groups nothing, unless it is an id
@@ -18,8 +19,9 @@ MOST_LEVELS = 20  # a column of fractions with more values is a measurement
 MOST_NAMED = 4
 
 
-def check_independence(table: Table, said: Said, used: Collection[Column], within: Column | None = None) -> None:
+def check_independence(table: Table, said: Said, used: Sequence[Column], within: Column | None = None) -> None:
     """`used` are the columns that gave the loss. Other outcomes group nothing either, and nor do probabilities."""
+    check_one_example_per_row(table, said, used)
     if said.clustered or said.independent:
         return
     left_out = set(used)

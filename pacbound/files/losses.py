@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from pacbound.errors import InputError
-from pacbound.files.cells import Column, outcomes_of
-from pacbound.files.names import OUTCOMES, WEAK_OUTCOMES, Role, plain, words
+from pacbound.files.cells import Column, outcomes_of, shared_codes
+from pacbound.files.names import OUTCOMES, WEAK_OUTCOMES, Role, plain
 from pacbound.files.readings import Reading
-from pacbound.files.rows import Condition, conditions_on
+from pacbound.files.rows import Condition
 from pacbound.files.said import Said
-from pacbound.files.table import NO_ROW_PER_EXAMPLE, Table
+from pacbound.files.table import Table
 
 MOST_OFFERS = 4
 DIRECTIONS = {Role.LOSS: "--lower-is-better", Role.RIGHT: "--higher-is-better"}
@@ -23,22 +23,50 @@ Offer = tuple[str, Reading]  # what could be typed, and the reading that it give
 
 def read_losses(table: Table, said: Said) -> Reading:
     """Several readings must agree on every row, unless they are of one kind and the command takes several models."""
-    _refuse_summaries(table)
     readings = _stated_readings(table, said) or named_readings(table, said)
     if not readings:
         cause = "no column's name says that it holds the loss, or whether higher is better"
         raise _unclear(table, cause, _possible_readings(table, said))
     first = readings[0]
     if len(readings) == 1 and (said.several_models or first.losses.shape[1] == 1):
-        names = [column.name for column in first.columns if column.name]
-        if len(set(names)) < len(names) and not (said.success or said.labels):
-            raise table.error("two models have one name, as under two rows of names. Save one row, all different")
+        if len(first.columns) > 1 and not said.success:
+            _check_models(first)
         return first
     if not all((each.losses == first.losses[:, :1]).all() for each in readings):
         singles = (replace(each, columns=[column]) for each in readings for column in each.columns)
         offers = ((table.option("--column", *each.used), each) for each in singles)
         raise _unclear(table, "its columns give different losses", offers, otherwise="")
     return replace(first, columns=first.columns[:1])
+
+
+def _check_models(reading: Reading) -> None:
+    """N must count every model: each has a name of its own, and no column that could be one more is passed over."""
+    table, said = reading.table, reading.said
+    names = [column.name for column in reading.columns if column.name]
+    if len(set(names)) < len(names) and not said.labels:
+        raise table.error("two models have one name, as under two rows of names. Save one row, all different")
+    by_their_names = not said.direction or all(column.role for column in reading.columns)
+    aside = {*reading.used, *table.named_by(said.groupings)}
+    for column in [x for x in table.columns if not (x in aside or x.is_index or x.is_nested)]:
+        if not by_their_names and column.role and column.count > 1 and _looks_like_a_model(column, reading):
+            raise table.error(
+                f"{table.name(column)} could be a model, but is named as an id, a label or a prediction is. Rename it "
+                "if it is a model, and else delete it. If the others are predictions, put pred in their names"
+            )
+        if column.role in (None, Role.SCORE) and not said.has_class and _looks_like_a_model(column, reading):
+            or_give_N = f", or give --N {len(reading.columns)}" if "N" in said.may_add else ""
+            raise table.error(
+                f"{table.name(column)} could be a model, beside {table.listing(reading.columns, 3)}. If it is one, "
+                f"name it as they are named. If not, delete it{or_give_N}"
+            )
+
+
+def _looks_like_a_model(column: Column, reading: Reading) -> bool:
+    """Whether most of its cells are labels, where the models predict; and else whether its numbers are in range."""
+    if reading.role is Role.PREDICTION and reading.label:
+        return bool(np.isin(*shared_codes([column, reading.label])).mean() > 0.5)
+    values = column.outcomes[~np.isnan(column.outcomes)]
+    return len(values) > 0 and not column.counts_up and 0 <= values.min() <= values.max() <= reading.said.loss_range
 
 
 def _stated_readings(table: Table, said: Said) -> list[Reading]:
@@ -61,18 +89,11 @@ def _stated_readings(table: Table, said: Said) -> list[Reading]:
             f"If the direction is right, add {table.option('--column', opposite[0])}"
         )
     is_plain = any(plain(column.name) in OUTCOMES for column in named)  # so the other names are not those of models
-    taken = _taken_by_options(table, said)
-    columns = named if is_plain else [column for column in _numeric(table) if column not in taken]
-    if said.several_models and len(columns) > 1 and not all(column.role for column in columns):
-        for x in table.with_role(Role.ID, Role.LABEL, Role.PREDICTION):
-            if (
-                not (x in taken or x.is_index or x.counts_up)
-                and 0 <= x.numbers.min() < x.numbers.max() <= said.loss_range
-            ):
-                raise table.error(
-                    f"{table.name(x)} could be a model, but is named as an id, a label or a prediction is. Rename it "
-                    "if it is a model, and else delete it. If the others are predictions, put pred in their names"
-                )
+    taken = table.named_by(said.groupings)
+    if is_plain and not (said.several_models and len(named) > 1):
+        columns = named
+    else:
+        columns = [column for column in _numeric(table) if column not in taken]
     return [Reading(table, said, said.direction, columns)] if columns else []
 
 
@@ -95,7 +116,7 @@ def reading_of(table: Table, said: Said, columns: Sequence[Column]) -> Reading:
 
 def named_readings(table: Table, said: Said) -> list[Reading]:
     """Those that the names and the verdicts give, with nothing stated. A model or a group may be called C or pass."""
-    groups = [column for column in _taken_by_options(table, said) if column.role is None and column.verdicts]
+    groups = [column for column in table.named_by(said.groupings) if column.role is None and column.verdicts]
     data = [x for x in table.columns if x.role is not Role.ID and not x.is_nested and x not in groups]
     if len(data) > 1 and not any(column.name for column in data):
         data = _numeric(table) or data
@@ -127,12 +148,6 @@ def _label(table: Table) -> Column:
     return labels[0]
 
 
-def _taken_by_options(table: Table, said: Said) -> list[Column]:
-    """The columns that choose or group the rows, and so hold no model's losses."""
-    names = [each.column for each in conditions_on(table, said)] + [said.by, said.per, said.cluster]
-    return [column for name in names if name for column in table.matching(name)]
-
-
 def _numeric(table: Table) -> list[Column]:
     """The columns that could hold outcomes: those of numbers, but for ids, labels and predictions."""
     columns = [x for x in table.columns if x.role not in (Role.ID, Role.LABEL, Role.PREDICTION) and not x.is_nested]
@@ -144,28 +159,6 @@ def _numeric(table: Table) -> list[Column]:
 def _is_all_words(column: Column) -> bool:
     """As a column such as loss_name is, which holds no outcome at all."""
     return not column.fault and np.isnan(column.outcomes).all() and not column.missing.all()
-
-
-def _refuse_summaries(table: Table) -> None:
-    """Tables that have no row per example, and the log of a run that did not get to all its examples."""
-    by_name = {plain(column.last_name): column for column in table.columns[:1000]}
-    if "mean_test_score" in by_name or {"fit_time", "test_score"} <= by_name.keys():
-        raise table.error(
-            "it holds cross-validation means, which have no bound. Test one model on examples that it never saw. "
-            f"{NO_ROW_PER_EXAMPLE}"
-        )
-    for column in by_name.values():
-        is_stage = {"epoch", "fold"}.intersection(words(column.last_name)) and column.role is not Role.LOSS
-        if is_stage and column.count == len(table) > 1:
-            raise table.error(
-                f"{table.name(column)} differs in every row, so it has no row per example. {NO_ROW_PER_EXAMPLE}"
-            )
-    done, planned = by_name.get("completed_samples"), by_name.get("total_samples")
-    if done and planned and done.numbers[0] < planned.numbers[0]:
-        raise table.error(
-            f"the run stopped after {done.text(0)} of {planned.text(0)} samples, and those left may be the hardest. "
-            "Finish it"
-        )
 
 
 def _unclear(

@@ -36,7 +36,8 @@ def with_labels(source: Source, labels: Source, said: Said) -> tuple[Table, str]
         what = f"the largest of {len(places):,} classes' values"
         predictions = [_most_likely(table, predictions, truth, label)]
     others = [x for place, x in enumerate(table.columns) if place not in places]
-    others += [x for x in truth.columns if x is not label and plain(x.name) not in {plain(y.name) for y in others}]
+    had = {plain(x.name) for x in others} | {plain(x.name) for x in renamed if x.name}
+    others += [x for x in truth.columns if x is not label and plain(x.name) not in had]
     # A nested column's name is silent, so these give no reading of their own.
     silenced = [replace(x, is_nested=True) if x.role not in (None, Role.ID) else x for x in others]
     how = f"{what} compared with the labels of {labels.name}, matched by {by}"

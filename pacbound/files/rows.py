@@ -2,20 +2,17 @@
 
 import math
 import operator
-import re
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pacbound.errors import InputError, printable, quoted
 from pacbound.files.cells import Column, number
-from pacbound.files.names import Role
-from pacbound.files.said import SHEET, Said
+from pacbound.files.said import CONDITION, SHEET, Said
+from pacbound.files.summaries import refuse_summaries
 from pacbound.files.table import Table, some
 
-CONDITION = re.compile(r"(.+?)\s*(<=|>=|!=|==|=|<|>)\s*(.*)", re.DOTALL)
 ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-TOTALS = re.compile(r"(?i)((grand )?totals?|sum|mean|average|avg|std|all|overall|summe|gesamt):?")
 
 
 class Condition(NamedTuple):
@@ -78,26 +75,10 @@ def kept_by(table: Table, said: Said) -> Any:
 
 
 def filtered(table: Table, said: Said) -> Table:
-    """The rows that --where keeps."""
+    """The rows that --where keeps, unless they are plainly no examples."""
     table = table.take(kept_by(table, said)) if said.where else table
-    if len(table.columns) > 1 and len(table) > 2:
-        for column in [table.columns[0], *(x for x in table.columns[1:2] if x.role is Role.ID)]:
-            _check_ends(table, column)
+    refuse_summaries(table)
     return table
-
-
-def _check_ends(table: Table, column: Column) -> None:
-    """A summary or a header's second row may have a number where the loss is, so nothing else would stop it."""
-    is_numbered = len(table) > 4 and not np.isnan(column.take(slice(2, min(len(table) - 2, 100))).numbers).any()
-    for row in len(table) - 1, 0:
-        word = column.text(row)
-        is_no_id = column.role is Role.ID and math.isnan(number(word)) and (is_numbered or not word)
-        is_odd = is_no_id or (row and TOTALS.fullmatch(word))
-        if is_odd and (column.cells == column.cells[row]).sum() <= 1:
-            raise table.error(
-                f"{table.place(row)} has {quoted(word)} for an id, as a summary or a second row of names does. "
-                "Delete it, or give it an id"
-            )
 
 
 def rows_by_value(table: Table, column: Column) -> dict[str, Any]:

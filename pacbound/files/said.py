@@ -1,5 +1,6 @@
 """What the user said of how to read a table. It is all that a reading depends on, so readings are remembered by it."""
 
+import re
 from dataclasses import dataclass, fields
 
 from pacbound.errors import IN_ADVANCE, InputError, printable
@@ -8,6 +9,7 @@ from pacbound.files.names import Role
 from pacbound.files.source import Source
 
 SHEET = "sheet="  # in --where
+CONDITION = re.compile(r"(.+?)\s*(<=|>=|!=|==|=|<|>)\s*(.*)", re.DOTALL)  # a column, a relation and a value
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,7 @@ class Said:
     may_add: frozenset[str] = frozenset()  # the options that a refusal may offer
     called_losses: bool = False  # by the option's own name, so that numbers with no header need no direction
     several_models: bool = False  # the command takes a column for each
+    has_class: bool = False  # --N, --log-N or --class says how many models were tried
 
     @classmethod
     def of(cls, asked: Asked, called_losses: bool = False, several_models: bool = False) -> "Said":
@@ -51,12 +54,19 @@ class Said:
             may_add=frozenset(asked.may_add),
             called_losses=called_losses,
             several_models=several_models,
+            has_class=any(name in asked for name in ("N", "log_N", "class")),
         )
 
     @property
     def sheet(self) -> str | None:
         """The first that --where names. It is one only if the file is a workbook."""
         return next((text.removeprefix(SHEET) for text in self.where if text.startswith(SHEET)), None)
+
+    @property
+    def groupings(self) -> list[str]:
+        """The names of the columns that choose or group the rows, and so hold no model's losses."""
+        chosen = [match[1] for match in map(CONDITION.match, self.where) if match]
+        return chosen + [name for name in (self.by, self.per, self.cluster) if name]
 
     def findings(self, file: str, read: str) -> Findings:
         """With the assumptions that the user's choices bring."""

@@ -1,7 +1,7 @@
 """A table: its columns, how they are found by name, and how a message points at a cell."""
 
 import shlex
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -50,6 +50,9 @@ class Table:
             or [column for column in self.columns if column.is_nested and column.name.endswith(f".{name}")]
             or [column for column in self.columns if column.is_index and not column.name and name == "index"][:1]
         )
+
+    def named_by(self, names: Iterable[str]) -> list[Column]:
+        return [column for name in names for column in self.matching(name)]
 
     def find(self, name: str, flag: str) -> Column:
         """The column that an option names, or numbers from 1."""

@@ -168,3 +168,68 @@ def test_a_score_keeps_its_label():
 def test_a_posterior_is_arrays_by_name(posterior):
     asked = {"n": 100, "emp": 0.1, "prior_sigma": 1, "posterior_sigma": 2}
     assert "array" in refusal(pacbound.pacbayes, posterior=posterior, **asked)
+
+
+GRADED = pd.DataFrame(MATRIX * 0.5 + np.random.default_rng(0).random(MATRIX.shape) / 100)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        GRADED.set_axis(["loss", "loss_2", "base"], axis=1),
+        GRADED.set_axis(["acc_svm", "decision_tree", "acc_net"], axis=1),
+        MODELS.set_axis(["loss_a", "loss_b", "base"], axis=1).assign(base=[None, *LOSS[1:]]),
+        pd.DataFrame({"label": LABELS, "pred_a": GUESSES, "pred_b": 1 - LABELS, "base": 1 - GUESSES}),
+    ],
+    ids=lambda table: ",".join(table),
+)
+def test_a_column_beside_named_models_may_be_one_more(table):
+    assert "--N 2" in refusal(pacbound.finite, losses=table, independent=True)
+    assert "could be a model" in refusal(pacbound.pacbayes, losses=table, mixture="uniform", independent=True)
+    assert pacbound.finite(losses=table, N=2, independent=True).n == N
+
+
+def test_a_direction_counts_every_model_and_a_measurement_is_none():
+    table = GRADED.set_axis(["loss", "base", "loss_2"], axis=1)
+    details = pacbound.finite(losses=table, lower_is_better=True).details
+    assert (details["best_model"], details["log_N"]) == ("base", pytest.approx(np.log(3)))
+    assert pacbound.finite(losses=table.assign(base=table.base * 900)).details["log_N"] == pytest.approx(np.log(2))
+
+
+@pytest.mark.parametrize("classes", [[0, 1], ["cat", "dog"]], ids=["numbers", "words"])
+@pytest.mark.parametrize(
+    ("header", "options"),
+    [
+        ("gold,resnet_pred\nlabel,pred\n", {}),
+        ("resnet,resnet\nlabel,pred\n", {"column": "1,2"}),
+        ("label,pred\nclass,class\n", {}),
+        ("label,pred\nthe truth,the guess\nunit,unit\n", {}),
+        ("label,pred\nclass,class\n", {"success": "pred!=0"}),
+    ],
+)
+def test_a_second_row_of_names_needs_no_index_to_be_seen(save, classes, header, options):
+    path = save(header + PAIRS.map(classes.__getitem__).to_csv(index=False, header=False))
+    assert "row 1 (line 2)" in refusal(read, given=path, **options)
+
+
+def test_a_rare_class_in_the_first_row_is_an_example_if_n_says_so():
+    table = {"label": ["emu", *["cat"] * 9], "pred": ["fox", *["cat"] * 9]}
+    assert "--n 10" in refusal(read, given=table)
+    assert read(table, n=10) == read(table | {"pred": ["cat"] * 10}) == (10, 0.1)
+    assert read({"label": NAMES, "pred": NAMES}) == (N, 0)
+
+
+@pytest.mark.parametrize("name", ["count", "n", "Freq", "support", "n_examples", "size", "0", "Anzahl"])
+@pytest.mark.parametrize("options", [{}, {"independent": True}])
+def test_confusion_counts_are_no_examples(save, name, options):
+    path = save(PAIRS.value_counts().rename(name).to_csv())
+    assert "--n and --errors" in refusal(read, given=path, **options)
+
+
+def test_a_count_is_refused_in_every_command_until_n_is_stated():
+    table = {"old_loss": [0, 1, 1], "new_loss": [0, 0, 1], "margin": [1, -1, 0.5], "count": [90, 7, 3]}
+    assert "count may say" in refusal(read, given=table, column="old_loss")
+    assert "count may say" in refusal(lambda: counts(table))
+    assert "count may say" in refusal(pacbound.margin, scores=table, norm=1, d=1, gamma=0.1)
+    assert read(table, column="old_loss", n=3, independent=True) == (3, 2 / 3)
+    assert read(PAIRS.assign(count=1, token_count=ORDER)) == (N, 0.1)
