@@ -1,24 +1,46 @@
-"""Step 2, for several tables: which of their rows are the same example."""
+"""Step 2, for several tables: which of their rows are the same example.
 
-from collections.abc import Collection, Iterator, Sequence
+Rows are matched by a key, which is one or more of the columns that the tables share, or else by their order. Then the
+match is checked, since whatever describes an example must be the same in both of its rows.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import product
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from pacbound.errors import InputError, quoted
 from pacbound.files.cells import Column, distinct, shared_codes
-from pacbound.files.names import INDEX, Role, plain
+from pacbound.files.names import INDEX, Role, plain, words
 from pacbound.files.table import Table
 
-Pair = tuple[Column, Column]  # of two tables
 
+@dataclass(frozen=True)
+class Shared:
+    """A column of the first table, and its counterpart in the second."""
 
-class Key(NamedTuple):
-    """A column that two tables share."""
+    ours: Column
+    theirs: Column
 
-    column: Column  # the first table's
-    codes: Any  # a row for each table. They are equal where the cells are
+    @cached_property
+    def codes(self) -> Any:
+        """A row for each table. They are equal where the cells are."""
+        return np.array(shared_codes([self.ours, self.theirs]))
+
+    @cached_property
+    def has_same_values(self) -> bool:
+        """Whether each value stands equally often in both. Free text is told to differ by its first few cells."""
+        are_words = self.ours.cells.dtype.kind == self.theirs.cells.dtype.kind and _has_words(self.ours)
+        return (not are_words or all(cell in self.theirs.cells for cell in self.ours.cells[:5])) and _agrees([self])
+
+    def differs(self, order: Any) -> Any:
+        """A mask of the rows in which they differ, once the second table is in that order."""
+        if np.array_equal(self.ours.cells, self.theirs.cells[order]):  # which spares numbering them
+            return np.zeros(len(order), bool)
+        return self.codes[0] != self.codes[1][order]
 
 
 def matched(
@@ -33,145 +55,151 @@ def matched(
             raise InputError(
                 f"{both} differ in length: {len(first):,} and {len(table):,} rows. Give both the same examples."
             )
-        clusters = first.matching(cluster) if cluster else []
-        if keys := _keys(first, table, outcomes, clusters, both):
-            by = ", ".join(first.name(key.column) for key in keys)
-            table = table.take(_order_by(keys))
-        has_ids = any(key.column.name or not _counts_rows(key.column) for key in keys)
-        _check_alike(first, _labels_and_clusters(first, table, clusters), both)
-        _check_alike(first, _shuffled_features(first, table, outcomes, has_ids), both)
-        ordered.append(table)
+        match = Match(first, table, both, outcomes, first.matching(cluster) if cluster else [])
+        match.check()
+        by = ", ".join(first.name(x.ours) for x in match.key) or by
+        ordered.append(table.take(match.order) if match.key else table)
     return ordered, by
 
 
-def _order_by(keys: Sequence[Key]) -> Any:
-    """For each row of the first table, the second's row with the same keys. Rows with equal keys keep their order."""
-    rows = keys[0].codes.shape[1]
-    ours, theirs = np.argsort(_together(keys) * rows + np.arange(rows))
-    order = np.empty(rows, np.intp)
-    order[ours] = theirs
-    return order
+@dataclass(frozen=True)
+class Match:
+    """Of two tables with equally many rows."""
+
+    first: Table
+    second: Table
+    both: str  # their names, for a message
+    outcomes: Collection[str]
+    clusters: Collection[Column]
+
+    @cached_property
+    def shared(self) -> list[Shared]:
+        """By name, and indexes that have none by their order. If each table has one id, its names may differ."""
+        ours, theirs = ([x for x in table.columns if x.name and not x.fault] for table in (self.first, self.second))
+        by_name = {plain(x.name): x for x in theirs} | {x.name: x for x in theirs}  # doc.id may stand beside doc_id
+        pairs = [(x, other) for x in ours if (other := by_name.get(x.name) or by_name.get(plain(x.name)))]
+        our_ids, their_ids = ([x for x in side if x.role is Role.ID] for side in (ours, theirs))
+        if len(our_ids) == len(their_ids) == 1 and (our_ids[0], their_ids[0]) not in pairs:
+            pairs.append((our_ids[0], their_ids[0]))
+        indexes = ([x for x in table.columns if x.is_index and not x.name] for table in (self.first, self.second))
+        return [Shared(*pair) for pair in [*pairs, *zip(*indexes, strict=False)]]
+
+    def with_role(self, role: Role | None) -> list[Shared]:
+        """Of the named columns that the tables share, but for their outcomes. A feature is one with no role."""
+        return [x for x in self.shared if x.ours.role is role and x.ours.name not in ("", *self.outcomes)]
+
+    @cached_property
+    def key(self) -> list[Shared]:
+        """Ids; else features, or ids under other names, or the index, if they tell all rows apart; else what repeats.
+
+        It is empty if nothing says which example a row is.
+        """
+        ids = [x for x in self.with_role(Role.ID) if x.ours.count > 1]
+        if _tells_apart(agreeing := [x for x in ids if x.has_same_values]):
+            return agreeing
+        self._refuse_other_values(ids)
+        features = [x for x in self.with_role(None) if _may_be_key(x.ours) and x.has_same_values]
+        renamed = [Shared(*pair) for pair in product(*map(self._id_like, (self.first, self.second)))]
+        indexes = [x for x in self.shared if not x.ours.name]
+        old_indexes = [x for x in indexes if not (_rises(x.ours) and _rises(x.theirs))]  # reset_index adds a fresh one
+        groups = ids + [x for x in self.with_role(None) if x.ours in self.clusters]
+        for candidate in features, *([x] for x in renamed if x.has_same_values), old_indexes:
+            if _tells_apart(ids + candidate):
+                return ids + candidate
+        for candidate in groups, indexes, old_indexes:
+            if _agrees(candidate):
+                return candidate
+        self._refuse_other_values(ids or [x for x in indexes if not (_counts_rows(x.ours) or _counts_rows(x.theirs))])
+        return []
+
+    def _id_like(self, table: Table) -> list[Column]:
+        """The columns that differ in every row, and are texts, ids, or indexes that do more than count the rows."""
+        indexes = [x for x in table.columns if x.is_index or INDEX.fullmatch(plain(x.name))]
+        ids = [x for x in table.columns if x.role is Role.ID and not (x in indexes and _counts_rows(x))]
+        texts = [x for x in table.columns if x.role is None and x.name not in self.outcomes and _has_words(x)]
+        return [x for x in table.columns if x in ids + texts and x.count == len(table)]
+
+    def _refuse_other_values(self, columns: Sequence[Shared]) -> None:
+        for shared in columns:
+            if not shared.has_same_values:
+                ours, theirs = (np.bincount(codes, minlength=shared.codes.size) for codes in shared.codes)
+                example = quoted(shared.ours.text((ours - theirs)[shared.codes[0]].argmax()))
+                raise InputError(
+                    f"{self.both} differ in {self.first.name(shared.ours)}, such as {example}. "
+                    "Give both the same examples."
+                )
+
+    @cached_property
+    def order(self) -> Any:
+        """For each row of the first table, the second's row with the same key. Those with one key keep their order."""
+        order = np.arange(len(self.first))
+        if self.key:
+            ours, theirs = np.argsort(_together(self.key) * len(order) + order)
+            order[ours] = theirs
+        return order
+
+    def check(self) -> None:
+        """One example has one label and one id, lies in one cluster, and keeps its features."""
+        labels = [x for x in self.shared if x.ours in self.first.with_role(Role.LABEL) or x.ours in self.clusters]
+        for shared in labels + self._moved():
+            if (differs := shared.differs(self.order)).any():
+                name = self.first.name(shared.ours).removeprefix("the ")
+                doubt = f" Or if {name} is an id, name it id; if it is each model's own, delete it."
+                raise InputError(
+                    f"{self.both} disagree on the {name} of {self.first.place(differs.argmax())}, so their rows are "
+                    f"not the same examples. Save ids in both.{'' if shared.ours.role else doubt}"
+                )
+
+    def _moved(self) -> list[Shared]:
+        """Columns with the same values in both tables, but in another order, which suggests that the match is wrong.
+
+        If ids made the match, it takes more to doubt it: a column of many different texts, such as the questions.
+        """
+        suspects = self.with_role(None)
+        has_ids = _tells_apart(self.key) and any(x.ours.name or not _counts_rows(x.ours) for x in self.key)
+        if has_ids or any(x.ours in self.clusters for x in self.key):
+            suspects = [x for x in suspects if _has_words(x.ours) and x.ours.count >= min(len(self.first) / 2, 20)]
+        else:  # one table's index may only count its rows, while the other's was shuffled
+            suspects += map(Shared, self.first.with_role(Role.ID)[-1:], self.second.with_role(Role.ID)[-1:])
+        return [x for x in suspects if x.has_same_values and x.ours.count > 2 and not self._is_output(x)]
+
+    def _is_output(self, shared: Shared) -> bool:
+        """Whether it acts as the models' answers do: mostly the same, and where it is, so is the outcome.
+
+        Those may come in equal numbers by chance. If rows had been shuffled, their outcomes would differ elsewhere too.
+        """
+        is_same = ~shared.differs(self.order)
+        changes = [x.differs(self.order) for x in self.shared if x.ours.name in self.outcomes and x.ours.name]
+        return shared.ours.role is None and is_same.mean() > 0.5 and bool(changes) and not (changes & is_same).any()
 
 
-def _check_alike(first: Table, pairs: Sequence[Pair], both: str) -> None:
-    """Once the rows are matched, what describes an example must be the same in both tables."""
-    for ours, theirs in pairs:
-        if (differs := np.not_equal(*shared_codes([ours, theirs]))).any():
-            raise InputError(
-                f"{both} disagree on the {first.name(ours).removeprefix('the ')} of "
-                f"{first.place(differs.argmax())}, so their rows are not the same examples. Save ids in both."
-            )
-
-
-def _labels_and_clusters(first: Table, second: Table, clusters: Sequence[Column]) -> list[Pair]:
-    """One example has one label, and lies in one cluster."""
-    columns = [*first.with_role(Role.LABEL), *clusters]
-    return [(ours, theirs) for ours in columns for theirs in second.matching(ours.name)[:1]]
-
-
-def _shared_columns(first: Table, second: Table, outcomes: Collection[str]) -> list[Pair]:
-    """By name, and indexes that have none by their order. If each table has one id, they may be named differently."""
-    ours, theirs = ([x for x in table.columns if x.name not in outcomes and not x.fault] for table in (first, second))
-    by_name = {plain(x.name): x for x in theirs} | {x.name: x for x in theirs}  # doc.id may stand beside doc_id
-    pairs = [(x, other) for x in ours if x.name and (other := by_name.get(x.name) or by_name.get(plain(x.name)))]
-    ids = [[x for x in side if x.role is Role.ID and x.name] for side in (ours, theirs)]
-    if len(ids[0]) == len(ids[1]) == 1 and (ids[0][0], ids[1][0]) not in pairs:
-        pairs.append((ids[0][0], ids[1][0]))
-    indexes = ([x for x in table.columns if x.is_index and not x.name] for table in (first, second))
-    return pairs + list(zip(*indexes, strict=False))
-
-
-def _keys(first: Table, second: Table, outcomes: Collection[str], clusters: Collection[Column], both: str) -> list[Key]:
-    """The columns that say which example a row is: ids, else other columns that tell all rows apart, else the index."""
-    pairs = _shared_columns(first, second, outcomes)
-    ids = [_key(a, b) for a, b in pairs if a.role is Role.ID and a.name and a.count > 1]
-    agreeing = [key for key in ids if _hold_the_same([key])]
-    if _tell_apart(agreeing):
-        return agreeing
-    if differing := [key for key in ids if not _hold_the_same([key])]:
-        raise _other_examples(first, differing[0], both)
-    features = [_key(a, b) for a, b in pairs if a.role is None and not _has_fractions(a) and _may_agree(a, b)]
-    features = [key for key in features if _hold_the_same([key])]
-    if _tell_apart(ids + features):
-        return ids + features
-    ids += [key for key in features if key.column in clusters]
-    if _hold_the_same(ids):
-        return ids
-    indexes = [(a, b) for a, b in pairs if not a.name]
-    for candidate in _stand_ins_for_ids(first, second, outcomes, indexes):
-        if _hold_the_same(keys := [_key(a, b) for a, b in candidate]):
-            return keys
-    if differing := ids or [_key(a, b) for a, b in indexes if not (_counts_rows(a) or _counts_rows(b))]:
-        raise _other_examples(first, differing[0], both)
-    return []
-
-
-def _stand_ins_for_ids(
-    first: Table, second: Table, outcomes: Collection[str], indexes: list[Pair]
-) -> Iterator[list[Pair]]:
-    """Sets of columns that may identify the rows where no shared name does, the most telling first."""
-    ours, theirs = ([x for x in table.columns if _may_be_id(x, outcomes)] for table in (first, second))
-    yield from ([pair] for pair in product(ours, theirs) if _may_agree(*pair))
-    yield indexes
-    yield [(a, b) for a, b in indexes if not (_rises(a) and _rises(b))]  # reset_index keeps the old beside a fresh one
-
-
-def _shuffled_features(first: Table, second: Table, outcomes: Collection[str], has_ids: bool) -> list[Pair]:
-    """Columns with the same values in both tables, but in another order, which suggests that the match is wrong.
-
-    If ids made the match, it takes more to doubt it: a column of many different texts, such as the questions.
-    """
-    pairs = [(a, b) for a, b in _shared_columns(first, second, outcomes) if a.role is None and _may_agree(a, b)]
-    if has_ids:
-        pairs = [(a, b) for a, b in pairs if _has_words(a) and a.count >= min(len(first) / 2, 20)]
-    else:  # one table's index may only count its rows, while the other's was shuffled
-        pairs += zip(first.with_role(Role.ID)[-1:], second.with_role(Role.ID)[-1:], strict=False)
-    pairs = [(a, b) for a, b in pairs if not np.array_equal(a.cells, b.cells)]
-    return [(a, b) for a, b in pairs if a.count == b.count > 2 and _hold_the_same([_key(a, b)])]
-
-
-def _key(ours: Column, theirs: Column) -> Key:
-    return Key(ours, np.array(shared_codes([ours, theirs])))
-
-
-def _together(keys: Sequence[Key]) -> Any:
-    """Codes for the keys' values taken jointly."""
-    codes = keys[0].codes
-    for key in keys[1:]:
-        codes = distinct((codes * codes.size + key.codes).ravel())[1].reshape(2, -1)
+def _together(key: Sequence[Shared]) -> Any:
+    """Codes for the columns' values taken jointly."""
+    codes = key[0].codes
+    for shared in key[1:]:
+        codes = distinct((codes * codes.size + shared.codes).ravel())[1].reshape(2, -1)
     return codes
 
 
-def _hold_the_same(keys: Sequence[Key]) -> bool:
-    """Whether there are keys, and each of their joint values stands equally often in both tables."""
-    counts = [np.bincount(codes) for codes in _together(keys)] if keys else []
-    return bool(keys) and np.array_equal(counts[0], counts[1])
+def _agrees(key: Sequence[Shared]) -> bool:
+    """Whether there are columns, and each of their joint values stands equally often in both tables."""
+    counts = [np.bincount(codes) for codes in _together(key)] if key else []
+    return bool(key) and np.array_equal(counts[0], counts[1])
 
 
-def _tell_apart(keys: Sequence[Key]) -> bool:
-    return _hold_the_same(keys) and np.bincount(_together(keys)[0]).max() == 1
+def _tells_apart(key: Sequence[Shared]) -> bool:
+    return _agrees(key) and np.bincount(_together(key)[0]).max() == 1
 
 
-def _has_fractions(column: Column) -> bool:
-    return bool((column.take(slice(100)).numbers % 1 > 0).any())
-
-
-def _may_agree(ours: Column, theirs: Column) -> bool:
-    """False if they are texts, and our first few are not among theirs. That spares comparing free text in full."""
-    are_words = ours.cells.dtype.kind == theirs.cells.dtype.kind and _has_words(ours)
-    return not are_words or all(cell in theirs.cells for cell in ours.cells[:5])
+def _may_be_key(feature: Column) -> bool:
+    """Fractions are measurements. And any two rankings have the same values, so that these agree proves nothing."""
+    if (feature.take(slice(100)).numbers % 1 > 0).any() or "rank" in words(feature.name):
+        return False
+    return _has_words(feature) or not (feature.count == len(feature.cells) == np.ptp(feature.numbers) + 1)
 
 
 def _has_words(column: Column) -> bool:
     return column.take(slice(100)).is_text
-
-
-def _may_be_id(column: Column, outcomes: Collection[str]) -> bool:
-    """Whether it differs in every row, and is an id, a text, or an index that does more than count the rows."""
-    if column.is_index or INDEX.fullmatch(plain(column.name)):
-        return column.count == len(column.cells) and not _counts_rows(column)
-    is_marked = _has_words(column) if column.role is None else column.role is Role.ID
-    return is_marked and column.name not in outcomes and column.count == len(column.cells)
 
 
 def _rises(column: Column) -> bool:
@@ -180,9 +208,3 @@ def _rises(column: Column) -> bool:
 
 def _counts_rows(column: Column) -> bool:
     return column.counts_up and column.numbers[0] in (0, 1)
-
-
-def _other_examples(first: Table, key: Key, both: str) -> InputError:
-    ours, theirs = (np.bincount(codes, minlength=key.codes.size) for codes in key.codes)
-    example = quoted(key.column.text((ours - theirs)[key.codes[0]].argmax()))
-    return InputError(f"{both} differ in {first.name(key.column)}, such as {example}. Give both the same examples.")

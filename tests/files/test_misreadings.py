@@ -233,3 +233,39 @@ def test_a_count_is_refused_in_every_command_until_n_is_stated():
     assert "count may say" in refusal(pacbound.margin, scores=table, norm=1, d=1, gamma=0.1)
     assert read(table, column="old_loss", n=3, independent=True) == (3, 2 / 3)
     assert read(PAIRS.assign(count=1, token_count=ORDER)) == (N, 0.1)
+
+
+@pytest.mark.parametrize("name", ["rank", "position"])
+def test_each_model_s_own_ranking_matches_no_rows(name):
+    old, new = OLD.assign(**{name: ORDER + 1}), NEW.assign(**{name: np.roll(ORDER, 1) + 1})
+    assert f"if {name} is an id" in refusal(lambda: counts(old, new))
+    assert f"if {name} is an id" in refusal(lambda: counts(old.to_dict("list"), new.to_dict("list")))
+    assert counts(old.set_axis(NAMES), new.set_axis(NAMES).iloc[ORDER]) == (1, 0)
+    assert counts(old.assign(text=NAMES), new.assign(text=NAMES).iloc[ORDER].reset_index(drop=True)) == (1, 0)
+
+
+def test_a_rank_within_each_query_matches_no_rows():
+    queries = np.arange(N) // 3
+    old, new = OLD.assign(query=queries, rank=np.arange(N) % 3), NEW.assign(query=queries, rank=-np.arange(N) % 3)
+    assert "rank" in refusal(lambda: counts(old, new, independent=True))
+
+
+def test_ids_that_repeat_leave_the_rest_to_the_index():
+    old, new = (x.assign(task_id=np.arange(N) // 5) for x in (OLD, NEW))
+    assert counts(old, new.iloc[ORDER], independent=True) == (1, 0)
+
+
+def test_two_models_may_give_each_answer_equally_often():
+    truth = np.array([*"abc"] * 10)
+    old, new = truth.copy(), truth.copy()
+    old[[0, 1, 2]], new[[3, 4]] = [*"bca"], [*"ba"]
+    tables = [{"output": x, "correct": x == truth} for x in (old, new)]
+    assert counts(*tables, independent=True) == (3, 2)
+    shuffled = {name: cells[ORDER] for name, cells in tables[1].items()}
+    assert "not the same examples" in refusal(lambda: counts(tables[0], shuffled, independent=True))
+
+
+def test_a_few_rows_out_of_order_are_not_taken_for_answers():
+    old, new = (x.assign(site=np.arange(N) % 4) for x in (OLD, NEW))
+    swapped = new.iloc[[*range(6), 7, 6, *range(8, N)]].reset_index(drop=True)
+    assert "not the same examples" in refusal(lambda: counts(old, swapped, independent=True))
