@@ -2,6 +2,7 @@
 
 import csv
 import re
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
@@ -45,7 +46,9 @@ def read_delimited(source: Source, said: Said) -> Table:
     if encoding.startswith("utf-8"):
         if not any("\n" in "".join(row.cells) for row in sample):
             source.check_shape(len(data_lines), layout.width)
-        matrix = _by_numpy(source, delimiter, layout, sample)
+        matrix = _by_numpy(
+            source, delimiter, layout, sample, as_typed=bool(said.groupings or said.success or said.labels)
+        )
         if np.shape(matrix) == (len(data_lines), layout.width):  # so it passed over no line, and joined none
             return from_matrix(source, matrix, data_lines, layout, said.n)
     with decoded(source.open()) as text:
@@ -133,27 +136,23 @@ def _count_lines(source: Source) -> int:
     return count - block[len(block.rstrip(b"\r\n")) :].count(b"\n") + 1
 
 
-def _by_numpy(source: Source, delimiter: str, layout: Layout, sample: Sequence[Row]) -> Any:
-    """The cells as bytes, which is several times as fast as the csv module. None unless every row is plain."""
+def _by_numpy(source: Source, delimiter: str, layout: Layout, sample: Sequence[Row], as_typed: bool) -> Any:
+    """The cells as bytes, which is several times as fast as the csv module. None unless every row is plain.
+
+    A lone column is parsed straight to numbers, in a fraction of the memory, unless its cells are compared `as_typed`.
+    Short fractions stay bytes, which take no more room, since it is faster to parse each different one once.
+    """
     data = [row.cells for row in sample if row.line >= layout.first_line and row.cells]
     longest = max((max(map(len, cells)) for cells in data), default=WIDEST_CELL)
     if longest >= WIDEST_CELL or any(len(cells) != layout.width for cells in data):
         return None
+    is_lone = layout.width == 1 and not (as_typed or layout.in_doubt)
+    if is_lone and not 1 < longest < 8:
+        numbers = _loaded(source, delimiter, layout, "uint8" if longest == 1 else "float64")
+        if numbers is not None:
+            return numbers
     size = (longest + 1) // 8 * 8 + 8
-    try:
-        matrix = np.loadtxt(
-            source.path,
-            f"S{size}",
-            comments=None,
-            delimiter=delimiter,
-            skiprows=layout.first_line - 1,
-            ndmin=2,
-            encoding="latin-1",  # which leaves the bytes as they are
-            quotechar='"',
-        )
-    except MemoryError:
-        raise
-    except Exception:  # a ragged row; or a name such as a.gz, from which numpy takes the file to be packed
+    if (matrix := _loaded(source, delimiter, layout, f"S{size}")) is None:
         return None
     each_byte = matrix.view(np.uint8).reshape(*matrix.shape, size)
     firsts = each_byte[:, :, 0]
@@ -161,3 +160,23 @@ def _by_numpy(source: Source, delimiter: str, layout: Layout, sample: Sequence[R
     may_be_skipped = np.isin(firsts[:, 0], list(b"#/`\xef")).any() or not firsts.any(axis=1).all()  # or has a BOM
     is_spaced = (firsts == ord(" ")).any() or np.strings.endswith(matrix, b" ").any()
     return None if is_cut_short or may_be_skipped or is_spaced else matrix
+
+
+def _loaded(source: Source, delimiter: str, layout: Layout, dtype: str) -> Any:
+    """None if a row is ragged, a cell is not of that type, or a name such as a.gz has numpy take the file as packed."""
+    try:
+        with warnings.catch_warnings(action="error"):  # before 2.3, numpy only warns as it reads 0.5 as the integer 0
+            return np.loadtxt(
+                source.path,
+                dtype,
+                comments=None,
+                delimiter=delimiter,
+                skiprows=layout.first_line - 1,
+                ndmin=2,
+                encoding="latin-1",  # which leaves the bytes as they are
+                quotechar='"',
+            )
+    except MemoryError:
+        raise
+    except Exception:
+        return None

@@ -184,7 +184,7 @@ def from_matrix(source: Source, matrix: Any, lines: Sequence[int], layout: Layou
 def _refuse_repeated_header(table: Table) -> None:
     """Files that were joined keep theirs, perhaps in another order. As a label and a prediction, it would be read."""
     names = [column.name for column in table.columns]
-    named = [column for column in table.columns[:SAMPLE] if not _is_value(column.name)]
+    named = [column for column in table.columns[:SAMPLE] if not (_is_value(column.name) or column.holds_numbers)]
     known = [x.name.encode() if x.cells.dtype.kind == "S" else x.name for x in named]
     for row in np.flatnonzero(np.isin(named[-1].cells, known)).tolist() if named else []:
         if sorted(column.text(row).lstrip("\ufeff") for column in table.columns) == sorted(names):

@@ -12,9 +12,8 @@ from pacbound.files.tensors import read_tensors
 
 
 def read_table(source: Source, said: Said) -> Table:
-    """It is parsed again only if an option that bears on the cells has changed."""
-    bearing = Said(column=said.column, header=said.header, delimiter=said.delimiter, n=said.n, where=said.where)
-    return _parsed(source, bearing)
+    """It is not parsed again for each point of a sweep, or for each method."""
+    return _parsed(source, replace(said, threshold=None, loss_range=1, may_add=frozenset()))
 
 
 @remembered

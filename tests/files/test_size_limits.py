@@ -2,6 +2,7 @@
 
 import gzip
 import tempfile
+import tracemalloc
 
 import numpy as np
 import pandas as pd
@@ -90,3 +91,30 @@ def test_sparse_weights_are_read_and_a_pipeline_is_told_of_its_scaler(save):
     pickled = save(written(np.savez, coef_=model.coef_))
     assert "coef_.toarray()" in refusal(pacbound.margin, scores=[1], weights=pickled)
     assert "fixed in advance" in refusal(pacbound.margin, scores=[1], weights=make_pipeline(StandardScaler(), model))
+
+
+@pytest.mark.parametrize("form", ["{:.0f}", "{!r}", "{:.18e}"])
+def test_a_lone_column_of_numbers_takes_little_more_room_than_its_floats(save, form):
+    losses = np.random.default_rng(0).random(500_000).tolist()
+    cells = list(map(form.format, losses))
+    path = save("loss\n" + "\n".join(cells))
+    read([0.5])  # loads the modules
+    tracemalloc.start()
+    try:
+        assert read(path) == (len(cells), pytest.approx(sum(map(float, cells)) / len(cells)))
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 2 * 8 * len(cells) + 1e6
+
+
+def test_a_lone_column_is_still_text_where_it_is_compared(save):
+    path = save("grade\n" + "0.500000\n" * 1200 + "0.5\n" * 300)
+    assert read(path, success="grade=0.5") == (1500, 0.8)
+    labels, guesses = save("label\n" + "7\n" * 1200 + "007\n" * 300, "labels"), save("pred\n" + "7\n" * 1500)
+    assert pacbound.holdout(predictions=guesses, labels=labels).emp == 0.2
+
+
+@pytest.mark.parametrize("last", ["256", "-1", "1_0", "0x1"])
+def test_no_cell_far_down_is_forced_into_a_digit(save, last):
+    assert "row 1201 " in refusal(read, given=save("loss\n" + "0\n" * 1200 + last))
