@@ -100,9 +100,7 @@ def _as_pandas_saves(source: Source, data: dict[str, Any], wanted: Sequence[str]
     if {"schema", "data"} <= data.keys() and isinstance(data["schema"], Mapping):
         index = data["schema"].get("primaryKey") or []
         return [
-            replace(
-                x, name="" if x.name == "values" else frames.own_name(x.name, x.name in index), is_index=x.name in index
-            )
+            replace(x, name="" if x.name == "values" else x.name, is_index=x.name in index)
             for x in table_in(source, data["data"], wanted).columns
         ]
     if {"index", "data"} <= data.keys() <= {"index", "data", "columns", "name"}:

@@ -7,7 +7,6 @@ import numpy as np
 
 from pacbound.errors import InputError, missing_extra, printable
 from pacbound.files.cells import Column
-from pacbound.files.names import INDEX, plain
 from pacbound.files.source import Source
 from pacbound.files.table import with_own_names
 
@@ -59,7 +58,7 @@ def columns_of(data: Any) -> list[Column]:
             if len(x) == data.num_rows
         ]
         for name, column in zip(data.column_names, data.columns, strict=True):
-            columns.append(_column(own_name(name, name in stored), column, is_index=name in stored))
+            columns.append(_column(name, column, is_index=name in stored))
     return with_own_names(_index_of(data) + sorted(columns, key=lambda column: not column.is_index))
 
 
@@ -91,11 +90,6 @@ def cells_of(column: Any) -> Any:
     if kind.startswith(PLAIN_TYPES) and not (column.null_count() if is_polars else column.null_count):
         return np.asarray(column)
     return column.to_list() if is_polars else column.to_pylist()
-
-
-def own_name(name: str, is_index: bool) -> str:
-    """Empty for the name that pandas makes up for an index."""
-    return "" if is_index and INDEX.fullmatch(plain(name)) else name
 
 
 def shared_index(source: Source, columns: Sequence[Any]) -> list[Column]:

@@ -90,23 +90,26 @@ class Match:
 
     @cached_property
     def key(self) -> list[Shared]:
-        """Ids; else features, or ids under other names, or the index, if they tell all rows apart; else what repeats.
+        """The columns that say which example a row is, if any do.
 
-        It is empty if nothing says which example a row is.
+        Ids come first. If they do not tell all rows apart, then features, an id under another name, or the index may.
         """
         ids = [x for x in self.with_role(Role.ID) if x.ours.count > 1]
         if _tells_apart(agreeing := [x for x in ids if x.has_same_values]):
-            return agreeing
+            return agreeing  # any other id is a run's own
         self._refuse_other_values(ids)
+
         features = [x for x in self.with_role(None) if _may_be_key(x.ours) and x.has_same_values]
-        renamed = [Shared(*pair) for pair in product(*map(self._id_like, (self.first, self.second)))]
+        renamed = [Shared(*pair) for pair in product(self._id_like(self.first), self._id_like(self.second))]
         indexes = [x for x in self.shared if not x.ours.name]
-        old_indexes = [x for x in indexes if not (_rises(x.ours) and _rises(x.theirs))]  # reset_index adds a fresh one
-        groups = ids + [x for x in self.with_role(None) if x.ours in self.clusters]
-        for candidate in features, *([x] for x in renamed if x.has_same_values), old_indexes:
+        telling_indexes = [x for x in indexes if not (_rises(x.ours) and _rises(x.theirs))]  # else they give the order
+        for candidate in features, *([x] for x in renamed if x.has_same_values), telling_indexes:
             if _tells_apart(ids + candidate):
                 return ids + candidate
-        for candidate in groups, indexes, old_indexes:
+
+        # Nothing tells all rows apart. Those of one task may still be matched with each other, in their order.
+        clusters = [x for x in self.with_role(None) if x.ours in self.clusters]
+        for candidate in ids + clusters, telling_indexes:
             if _agrees(candidate):
                 return candidate
         self._refuse_other_values(ids or [x for x in indexes if not (_counts_rows(x.ours) or _counts_rows(x.theirs))])

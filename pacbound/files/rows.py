@@ -53,15 +53,10 @@ class Condition(NamedTuple):
         return equal if self.relation == "=" else ~equal
 
 
-def conditions_on(table: Table, said: Said) -> list[Condition]:
-    """Those of --where, but for one that chose a workbook's sheet."""
-    of_sheet = f"{SHEET}{said.sheet}" if said.sheet is not None and table.source.format() == "workbook" else None
-    return [Condition.parse(text, "--where") for text in said.where if text != of_sheet]
-
-
 def kept_by(table: Table, said: Said) -> Any:
     """A mask of the rows that --where keeps. Each condition is put only to the rows that those before it left."""
-    conditions = conditions_on(table, said)
+    of_sheet = f"{SHEET}{said.sheet}" if said.sheet is not None and table.source.format() == "workbook" else None
+    conditions = [Condition.parse(text, "--where") for text in said.where if text != of_sheet]
     kept = np.ones(len(table), bool)
     for condition in sorted(conditions, key=lambda each: each.relation in ORDERINGS):
         kept[kept] = condition.met(table if kept.all() else table.take(kept), "--where")

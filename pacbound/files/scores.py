@@ -62,7 +62,7 @@ def read(asked: Asked) -> Iterator[Findings]:
 def _margins(source: Source, said: Said) -> tuple[Table, Any, str]:
     """The table, y × score for each of its rows, and how that was found."""
     table = filtered(read_table(source, said), said)
-    *label, score = _named_columns(table, said.column) if said.column is not None else _unnamed_columns(table)
+    *label, score = _label_and_score(table, said.column)
     scores = table.numbers([score])[:, 0]
     if label:
         scores = np.where(is_positive(table, label[0]), scores, -scores)
@@ -71,48 +71,39 @@ def _margins(source: Source, said: Said) -> tuple[Table, Any, str]:
     return table, scores, f"{table.name(score)} {how}"
 
 
-def _named_columns(table: Table, text: str) -> list[Column]:
-    """A score that --column names alone still takes its sign from the labels, unless its name says that it has one."""
-    columns = table.find_one_or_two(text)
-    if len(columns) == 2 or SIGNED.intersection(words(columns[0].name)):
-        return columns
-    others = [column for column in table.columns if column not in columns]
-    labels = [x for x in _labels(table) if x in others] or [x for x in others if x.role is Role.LABEL]
-    if not labels and (doubtful := [x for x in others if x.role is None and x.count == 2]):
-        raise table.error(
-            f"{table.name(doubtful[0])} could be the label. Give --column LABEL,SCORE, or name a signed score margin"
-        )
-    if len(labels) > 1:
-        raise table.error(f"{table.listing(labels)} could each be the label. Give --column LABEL,SCORE")
-    return labels + columns
-
-
-def _labels(table: Table) -> list[Column]:
-    """Those that are named so; or else, of two columns, one that holds only two labels."""
-    data = [column for column in table.columns if column.role is not Role.ID]
-    two_valued = [x for x in data if len(data) == 2 and x.role is None and np.isin(x.numbers, (-1, 0, 1)).all()]
-    return table.with_role(Role.LABEL) or two_valued
-
-
-def _unnamed_columns(table: Table) -> list[Column]:
-    """The label, if there is one, and the score."""
-    labels = _labels(table)
-    others = [x for x in table.columns if x.role in (None, Role.PREDICTION) and x not in labels]
-    scores = table.with_role(Role.SCORE) or [
-        x for x in others if not np.isnan(x.numbers).all() and (x.count > 2 or x.role is None)
-    ]
+def _label_and_score(table: Table, column: str | None) -> list[Column]:
+    """Or the score alone, if it is signed. One that --column names still takes its sign from the labels."""
+    named = [] if column is None else table.find_one_or_two(column)
+    if len(named) == 2 or any(SIGNED.intersection(words(x.name)) for x in named):
+        return named
+    labels = _labels(table, named)
+    others = [x for x in table.columns if x.role in (None, Role.PREDICTION) and x not in labels + named]
+    raw = (x for x in others if not np.isnan(x.numbers).all() and (x.count > 2 or x.role is None))
+    scores = named or table.with_role(Role.SCORE) or list(raw)
     if len(labels) > 1 or len(scores) != 1:
         raise table.error(
             f"no label and raw score stand out among {table.listing(table.columns, 8)}. Give --column LABEL,SCORE"
         )
     (score,) = scores
-    if score.name and bool(labels) == bool(SIGNED.intersection(words(score.name))):
+    if named and not labels and (doubtful := [x for x in others if x.role is None and x.count == 2]):
+        raise table.error(
+            f"{table.name(doubtful[0])} could be the label. Give --column LABEL,SCORE, or name a signed score margin"
+        )
+    if not named and score.name and bool(labels) == bool(SIGNED.intersection(words(score.name))):
         if_raw = table.option("--column", labels[0], score) if labels else "a column of labels"
         raise table.error(
             f"{table.name(score)} could be a raw score, or already y × score. If it is raw, give {if_raw}; "
             f"if it is signed, {table.option('--column', score)}"
         )
     return labels + scores
+
+
+def _labels(table: Table, named: list[Column]) -> list[Column]:
+    """Those that are named so; else, of two columns, one with only two labels; else one nested beside a named score."""
+    data = [column for column in table.columns if column.role is not Role.ID]
+    two_valued = [x for x in data if len(data) == 2 and x.role is None and np.isin(x.numbers, (-1, 0, 1)).all()]
+    labels = [x for x in table.with_role(Role.LABEL) or two_valued if x not in named]
+    return labels or [x for x in data if named and x.role is Role.LABEL and x not in named]
 
 
 def _by_norm(asked: Asked, in_ball: bool) -> Scaling:

@@ -13,8 +13,8 @@ import weakref
 import zipfile
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import cached_property, wraps
-from typing import Any, TypeVar, TypeVarTuple
+from functools import cached_property, lru_cache, wraps
+from typing import Any, TypeVar, TypeVarTuple, cast
 
 from pacbound.errors import InputError, printable
 
@@ -24,7 +24,7 @@ MAX_CELLS = 2 * 10**8
 MAX_COLUMNS = 10**6
 MAX_BYTES = 4 << 30  # of a table, once it is unpacked
 BLOCK = 1 << 18  # bytes that are read at a time. The encoding is judged from as many
-REMEMBERED = 8  # readings of one file
+REMEMBERED = 8  # readings of one file, by each reader
 NOT_READ = {rb"\x89HDF": "HDF5", rb"ARROW1": "Arrow", rb"\xfd7zXZ": "xz", rb"\x28\xb5\x2f\xfd": "Zstandard"}
 SIGNATURES = NOT_READ | {  # patterns of a file's first bytes
     rb".{5}\0\0\0\{": "safetensors",
@@ -57,7 +57,7 @@ class Source:
         self.given = os.fsdecode(given) if isinstance(given, os.PathLike) else given
         self.in_memory = not isinstance(self.given, str)
         self.name = "the array" if self.in_memory else "standard input" if given == "-" else printable(self.given)
-        self.readings: dict[object, Any] = {}  # see `remembered`
+        self.readers: dict[object, Any] = {}  # see `remembered`
 
     @cached_property
     def lasting(self) -> bool:
@@ -175,13 +175,9 @@ def remembered(read: Callable[[Source, *How], T]) -> Callable[[Source, *How], T]
     def remembering(source: Source, *how: *How) -> T:
         import numpy as np
 
-        key, readings = (read, *how), source.readings
+        reader = source.readers.setdefault(read, lru_cache(REMEMBERED)(lambda *how: read(source, *how)))
         with np.errstate(all="ignore"):  # a file may hold any float, and each reader checks what comes of it
-            found: T = readings.pop(key) if key in readings else read(source, *how)
-        readings[key] = found
-        if len(readings) > REMEMBERED:
-            del readings[next(iter(readings))]
-        return found
+            return cast(T, reader(*how))
 
     return remembering
 

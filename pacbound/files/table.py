@@ -9,7 +9,7 @@ import numpy as np
 
 from pacbound.errors import InputError, printable, quoted, suggestion
 from pacbound.files.cells import MISSING, THOUSANDS, Column, outcomes_of
-from pacbound.files.names import Role, plain
+from pacbound.files.names import INDEX, Role, plain
 from pacbound.files.source import Source
 
 LARGEST = 1e150  # a cell's square is still a float
@@ -158,7 +158,9 @@ def some(things: Sequence[Any], most: int, name: Callable[[Any], str] = str) -> 
 
 
 def with_own_names(columns: Sequence[Column]) -> list[Column]:
-    """The names 0, 1, … are those that pandas gives to columns that have none."""
+    """Without those that pandas makes up for what has none: 0, 1, … for columns, and `level_0` for an index."""
     names = [column.name for column in columns if not column.is_index]
     are_made_up = names == list(map(str, range(len(names))))
-    return [replace(column, name="") if are_made_up and not column.is_index else column for column in columns]
+    return [
+        replace(x, name="") if (INDEX.fullmatch(plain(x.name)) if x.is_index else are_made_up) else x for x in columns
+    ]
