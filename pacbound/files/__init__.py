@@ -3,7 +3,7 @@
 A table is read in four steps, and each knows only what the one before it returns:
 
 1. `tables` gives the cells, whatever the format.
-2. `rows` keeps some rows, and `matching` pairs those of two files.
+2. `rows` keeps some rows, `summaries` refuses those that are no examples, and `matching` pairs those of two files.
 3. `losses` says which columns give the loss, and in which direction; `readings` computes it.
 4. `independence` refuses rows that may be dependent, until the user has said what they are.
 

@@ -146,6 +146,10 @@ class Column:
         return self.cells.astype(float, copy=False) if self.holds_numbers else self.spread(self.numbers_of_values)
 
     @property
+    def has_fractions(self) -> bool:
+        return bool((self.numbers_of_values % 1 > 0).any())
+
+    @property
     def counts_up(self) -> bool:
         return bool((np.diff(self.numbers) == 1).all())
 

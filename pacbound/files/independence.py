@@ -20,7 +20,10 @@ MOST_NAMED = 4
 
 
 def check_independence(table: Table, said: Said, used: Sequence[Column], within: Column | None = None) -> None:
-    """`used` are the columns that gave the loss. Other outcomes group nothing either, and nor do probabilities."""
+    """Each row must be one example, drawn on its own.
+
+    `used` are the columns that gave the loss. Other outcomes group nothing either, and nor do probabilities.
+    """
     check_one_example_per_row(table, said, used)
     if said.clustered or said.independent:
         return
@@ -50,7 +53,7 @@ def _may_group(column: Column, within: Column | None) -> bool:
 
 
 def _is_measurement(column: Column) -> bool:
-    return column.count > MOST_LEVELS and bool((column.numbers % 1 > 0).any()) and not column.is_text
+    return column.count > MOST_LEVELS and column.has_fractions and not column.is_text
 
 
 def _question(

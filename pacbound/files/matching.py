@@ -196,7 +196,7 @@ def _tells_apart(key: Sequence[Shared]) -> bool:
 
 def _may_be_key(feature: Column) -> bool:
     """Fractions are measurements. And any two rankings have the same values, so that these agree proves nothing."""
-    if (feature.take(slice(100)).numbers % 1 > 0).any() or "rank" in words(feature.name):
+    if feature.take(slice(100)).has_fractions or "rank" in words(feature.name):
         return False
     return _has_words(feature) or not (feature.count == len(feature.cells) == np.ptp(feature.numbers) + 1)
 

@@ -69,7 +69,7 @@ class Reading:
         """Probabilities would all differ from whole labels, as would words from numbers, so they are refused."""
         self.table.present(self.table.single(prediction), EVERY_EXAMPLE)
         are_numbers = not (label.is_text or prediction.is_text)
-        if are_numbers and not (label.numbers_of_values % 1).any() and (prediction.numbers_of_values % 1).any():
+        if are_numbers and prediction.has_fractions and not label.has_fractions:
             raise self.table.error(
                 f"{self.table.cell(prediction, (prediction.numbers % 1 != 0).argmax())} is a fraction, and the labels "
                 "are whole. For probabilities, give --threshold 0.5, or the one that you fixed in advance"

@@ -3,19 +3,20 @@
 import math
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
 from pacbound.errors import quoted
-from pacbound.files.cells import Column, number
+from pacbound.files.cells import FEW, Column, number, shared_codes
 from pacbound.files.names import Role, plain, words
 from pacbound.files.said import Said
 from pacbound.files.table import NO_ROW_PER_EXAMPLE, Table
 
 TOTALS = re.compile(r"(?i)((grand )?totals?|sum|mean|average|avg|std|all|overall|summe|gesamt):?")
 COUNTS = re.compile(
-    r"counts?|cnt|freq|frequency|support|(example|sample|row|case)_(count|size)"
-    r"|(n|num|number|total|count)(_(of_)?(examples|samples|rows|cases|items|obs))?"
+    r"n|counts?|cnt|freq|frequency|support|(example|sample|row|case)_(count|size)"
+    r"|(n|num|number|total|count)_(of_)?(examples|samples|rows|cases|items|obs)"
 )
 RARE = 0.05  # of the rows. If no more hold a word of their own, one that does so stands out
 
@@ -70,9 +71,9 @@ def check_one_example_per_row(table: Table, said: Said, used: Sequence[Column]) 
             f"be a second row of names. Keep one such row. If it is an example, move it down{or_give_n}"
         )
     is_tally, aside = _is_tally(used), {*used, *table.named_by(said.groupings)}
-    for column in [x for x in table.columns if x not in aside and not x.is_index]:
-        is_suspect = COUNTS.fullmatch(plain(column.name)) or (is_tally and column.role is None)
-        if is_suspect and column.numbers.max() > 1 and not (column.numbers % 1).any():
+    for column in [x for x in table.columns if x.role is None and x not in aside]:
+        is_count = COUNTS.fullmatch(plain(column.name)) and (column.numbers > 1).any() and not column.has_fractions
+        if (is_count or (is_tally and (column.numbers > 0).any())) and column.count > 1 and not column.counts_up:
             raise table.error(
                 f"{table.name(column)} may say how many examples each row stands for. {NO_ROW_PER_EXAMPLE}. "
                 f"If each row is one example, delete that column{or_give_n}"
@@ -80,23 +81,24 @@ def check_one_example_per_row(table: Table, said: Said, used: Sequence[Column]) 
 
 
 def _begins_with_names(table: Table, used: Sequence[Column]) -> bool:
-    """Whether the first row has a word of its own in each column, and in one of them hardly any other row has."""
-    if (table.kept is not None and table.kept[0] > 0) or any(not math.isnan(number(x.text(0))) for x in used):
+    """Whether the first row has a word of its own in each column that is used, and stands out by that in any column."""
+    is_first = table.kept is None or table.kept[0] == 0
+    if len(table) < 5 or not is_first or not all(np.isnan(x.outcomes[0]) and _own_words(x)[0] for x in used):
         return False
-    own_words = [x.spread((np.bincount(x.codes) == 1) & np.isnan(x.numbers_of_values)) for x in used]
-    is_verdict = not np.isnan(used[0].outcomes[0])
-    return (
-        len(table) > 4
-        and not is_verdict
-        and all(x[0] for x in own_words)
-        and min(x[1:].mean() for x in own_words) <= RARE
-    )
+    starts = [x.take(slice(FEW)) for x in table.columns if x not in used]
+    return any(own[0] and own[1:].mean() <= RARE for own in map(_own_words, [*used, *starts]))
+
+
+def _own_words(column: Column) -> Any:
+    """A mask of the rows whose cell is a word that no other row has."""
+    return (np.bincount(column.codes) == 1)[column.codes] & np.isnan(column.numbers) & ~column.missing
 
 
 def _is_tally(used: Sequence[Column]) -> bool:
-    """Whether labels repeat, and yet no pair of a label and a prediction does, as in a table of confusion counts."""
-    if len(used) != 2 or not 3 <= len(used[0].cells) <= 10**5:
+    """Whether classes repeat, and yet no pair of a label and a prediction does, as in a table of confusion counts."""
+    rows = len(used[0].cells)
+    if len(used) != 2 or used[1].has_fractions or not used[0].count < rows <= used[0].count * used[1].count:
         return False
-    label, prediction = used
-    is_repeated = max(label.count, prediction.count) <= 0.7 * len(label.cells)
-    return is_repeated and len(np.unique(label.codes * prediction.count + prediction.codes)) == len(label.cells)
+    labels, predictions = shared_codes(used)
+    are_classes = max(x.count for x in used) <= 0.7 * rows or np.isin(predictions, labels).all()
+    return bool(are_classes) and len(np.unique(labels * 2 * rows + predictions)) == rows

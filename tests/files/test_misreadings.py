@@ -226,6 +226,18 @@ def test_confusion_counts_are_no_examples(save, name, options):
     assert "--n and --errors" in refusal(read, given=path, **options)
 
 
+def test_a_tally_is_known_by_its_shape_and_a_row_number_is_no_count():
+    sparse = {"label": [*range(10), 0], "pred": [*range(10), 1], "size": [*range(50, 60), 2]}
+    assert "size may say" in refusal(read, given=sparse)
+    assert "proportion may say" in refusal(read, given=PAIRS.value_counts(normalize=True).reset_index())
+    assert read(PAIRS.assign(n=range(1, N + 1), n_samples=5, size=ORDER)) == (N, 0.1)
+
+
+def test_a_row_of_units_is_seen_above_free_text(save):
+    rows = pd.DataFrame({"gold": NAMES, "pred": NAMES, "time": ORDER}).to_csv(index=False, header=False)
+    assert "row 1 (line 2)" in refusal(read, given=save(f"gold,pred,time\ntext,text,ms\n{rows}"))
+
+
 def test_a_count_is_refused_in_every_command_until_n_is_stated():
     table = {"old_loss": [0, 1, 1], "new_loss": [0, 0, 1], "margin": [1, -1, 0.5], "count": [90, 7, 3]}
     assert "count may say" in refusal(read, given=table, column="old_loss")
