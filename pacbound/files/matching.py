@@ -36,10 +36,12 @@ class Shared:
         are_words = self.ours.cells.dtype.kind == self.theirs.cells.dtype.kind and _has_words(self.ours)
         return (not are_words or all(cell in self.theirs.cells for cell in self.ours.cells[:5])) and _agrees([self])
 
+    def is_identical(self, order: Any) -> bool:
+        """Cell for cell, once the second table is in that order. That is quick to see, and needs no codes."""
+        return np.array_equal(self.ours.cells, self.theirs.cells[order])
+
     def differs(self, order: Any) -> Any:
-        """A mask of the rows in which they differ, once the second table is in that order."""
-        if np.array_equal(self.ours.cells, self.theirs.cells[order]):  # which spares numbering them
-            return np.zeros(len(order), bool)
+        """A mask of the rows in which they mean different things."""
         return self.codes[0] != self.codes[1][order]
 
 
@@ -145,7 +147,7 @@ class Match:
         """One example has one label and one id, lies in one cluster, and keeps its features."""
         labels = [x for x in self.shared if x.ours in self.first.with_role(Role.LABEL) or x.ours in self.clusters]
         for shared in labels + self._moved():
-            if (differs := shared.differs(self.order)).any():
+            if not shared.is_identical(self.order) and (differs := shared.differs(self.order)).any():
                 name = self.first.name(shared.ours).removeprefix("the ")
                 doubt = f" Or if {name} is an id, name it id; if it is each model's own, delete it."
                 raise InputError(
@@ -164,7 +166,8 @@ class Match:
             suspects = [x for x in suspects if _has_words(x.ours) and x.ours.count >= min(len(self.first) / 2, 20)]
         else:  # one table's index may only count its rows, while the other's was shuffled
             suspects += map(Shared, self.first.with_role(Role.ID)[-1:], self.second.with_role(Role.ID)[-1:])
-        return [x for x in suspects if x.has_same_values and x.ours.count > 2 and not self._is_output(x)]
+        moved = (x for x in suspects if not x.is_identical(self.order) and x.ours.count == x.theirs.count > 2)
+        return [x for x in moved if x.has_same_values and not self._is_output(x)]
 
     def _is_output(self, shared: Shared) -> bool:
         """Whether it acts as the models' answers do: mostly the same, and where it is, so is the outcome.
