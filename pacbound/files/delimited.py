@@ -2,7 +2,6 @@
 
 import csv
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any
@@ -147,10 +146,12 @@ def _by_numpy(source: Source, delimiter: str, layout: Layout, sample: Sequence[R
     if longest >= WIDEST_CELL or any(len(cells) != layout.width for cells in data):
         return None
     is_lone = layout.width == 1 and not (as_typed or layout.in_doubt)
-    if is_lone and not 1 < longest < 8:
-        numbers = _loaded(source, delimiter, layout, "uint8" if longest == 1 else "float64")
-        if numbers is not None:
-            return numbers
+    if is_lone and longest == 1 and (cells := _loaded(source, delimiter, layout, "S2")) is not None:
+        digits = cells.view("<u2") - ord("0")  # any other character, and any second one, comes out above 9
+        if (digits <= 9).all():
+            return digits
+    if is_lone and longest >= 8 and (numbers := _loaded(source, delimiter, layout, "float64")) is not None:
+        return numbers
     size = (longest + 1) // 8 * 8 + 8
     if (matrix := _loaded(source, delimiter, layout, f"S{size}")) is None:
         return None
@@ -165,17 +166,16 @@ def _by_numpy(source: Source, delimiter: str, layout: Layout, sample: Sequence[R
 def _loaded(source: Source, delimiter: str, layout: Layout, dtype: str) -> Any:
     """None if a row is ragged, a cell is not of that type, or a name such as a.gz has numpy take the file as packed."""
     try:
-        with warnings.catch_warnings(action="error"):  # before 2.3, numpy only warns as it reads 0.5 as the integer 0
-            return np.loadtxt(
-                source.path,
-                dtype,
-                comments=None,
-                delimiter=delimiter,
-                skiprows=layout.first_line - 1,
-                ndmin=2,
-                encoding="latin-1",  # which leaves the bytes as they are
-                quotechar='"',
-            )
+        return np.loadtxt(
+            source.path,
+            dtype,
+            comments=None,
+            delimiter=delimiter,
+            skiprows=layout.first_line - 1,
+            ndmin=2,
+            encoding="latin-1",  # which leaves the bytes as they are
+            quotechar='"',
+        )
     except MemoryError:
         raise
     except Exception:
