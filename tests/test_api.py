@@ -85,6 +85,26 @@ def test_arrays_and_pandas_columns_broadcast_across_chunks():
     assert not result.eps.flags.writeable
 
 
+def test_an_array_assumes_what_any_of_its_elements_does():
+    ranges = pacbound.holdout(n=1000, emp=0.1, method="kl", loss_range=np.repeat([2.0, 1.0], 2 * CHUNK))
+    assert "the loss lies in [0, the value given]" in ranges.assumptions
+    shares = pacbound.holdout(n=100, emp=np.repeat([0.015, 0.02], 2 * CHUNK))  # 1.5 errors in the first half alone
+    assert any("not rounded down" in line for line in shares.assumptions)
+
+
+def test_an_array_of_accuracies_has_the_errors_that_its_decimals_say():
+    right = np.arange(1001)
+    accuracies = pacbound.holdout(n=1000, accuracy=right / 1000, population=1000)  # all were seen, so K is k
+    assert accuracies.details["most_errors"].tolist() == (1000 - right).tolist()
+    long = [26 / 29, 1 / 3, 1 - 1e-13 / 3]
+    assert pacbound.holdout(n=29, accuracy=long).emp.tolist() == [float(1 - Fraction(repr(x))) for x in long]
+
+
+def test_an_array_of_numbers_that_no_float_holds_is_refused():
+    with pytest.raises(pacbound.InputError, match=r"At index 1: --set d .* a float can hold"):
+        pacbound.formula("ln(d)/n", set={"d": ["2", "1e400"]}, n=100)
+
+
 def test_an_element_with_no_answer_is_masked():
     result = pacbound.holdout(errors=0, risk=[0.01, 1e-30, 0.1])
     assert result.to_dict()["n"] == [299, None, 29]  # ln 0.05 / ln(1 − risk)

@@ -79,7 +79,7 @@ def batch(words: Sequence[str], given: dict[str, Any]) -> int:
         raise InputError("batch needs a file of questions, or - for standard input.")
     waiting = not os.path.isfile(words[0])  # whoever writes to a pipe may want each answer before the next question
     answers = answer_batch(words[0], given)
-    if not (waiting or sys.stdout.isatty()):
+    if not (waiting or sys.stdout.isatty()):  # then the output is buffered anyway
         answers = _in_blocks(answers)
     outcomes = with_asides(map(tally.count, answers), output.format)
     first = [] if output.format != "csv" else [next(outcomes)] if waiting else list(outcomes)  # for the header
@@ -90,6 +90,10 @@ def batch(words: Sequence[str], given: dict[str, Any]) -> int:
 
 
 def _in_blocks(outcomes: Iterator[Outcome]) -> Iterator[Outcome]:
-    """Solving a few lines and then printing them is quicker than taking turns, since each step stays in the cache."""
-    while block := list(islice(outcomes, 64)):
-        yield from block
+    """Solving a few lines and then printing them is quicker than taking turns. Ctrl-C loses none that was solved."""
+    for first in outcomes:
+        block = [first]
+        try:
+            block += islice(outcomes, 31)
+        finally:
+            yield from block

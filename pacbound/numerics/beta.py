@@ -41,13 +41,13 @@ def _continued_fraction(m: Machine, a: Num, b: Num, x: Num, y: Num, lead: Num) -
     total = a * (lead + 1) / (a + 1)
     change = -1.0
     inverse = 0.0
-    for j in range(1, 300):
-        odd = a + (2 * j - 1)
+    for j in map(float, range(1, 300)):  # arithmetic is quicker where it does not mix integers with floats
+        odd = a + (2.0 * j - 1.0)
         shared = j * (b - j) * x / odd
-        top = (a + (j - 1)) / odd * ((a + b + (j - 1)) * x) * shared
-        bottom = j + shared + (a + j) * (lead + 1 + j * (1 + y)) / (odd + 2)
+        top = (a + (j - 1.0)) / odd * ((a + b + (j - 1.0)) * x) * shared
+        bottom = j + shared + (a + j) * (lead + 1.0 + j * (1.0 + y)) / (odd + 2.0)
         previous = inverse
-        inverse = 1 / (bottom + top * inverse)
+        inverse = 1.0 / (bottom + top * inverse)
         change = top * inverse * (-previous * change if j > 1 else 1.0)
         total = total + change
         if j % 2 == 0 and not m.any(abs(change) > 1e-16 * total):

@@ -9,22 +9,32 @@ FAILS = 1e30  # the excess at a point outside the domain
 
 
 def boundary(
-    m: Machine, excess: Callable[[Num], Num], good: Num, bad: Num, whole: bool = False, tolerance: float = 1e-12
+    m: Machine,
+    excess: Callable[[Num], Num],
+    good: Num,
+    bad: Num,
+    whole: bool = False,
+    tolerance: float = 1e-12,
+    guess: Num = None,
 ) -> tuple[Num, Num]:
     """The point nearest `bad` at which `excess` ≤ 0, and whether there is one. Both ends are ≥ 0.
 
     The point returned is one at which `excess` was evaluated and found ≤ 0, never an interpolation.
     This is Chandrupatla's method in ln x, shifted if the range reaches below 1. It interpolates where the
     last three points look smooth and bisects otherwise, so steps and plateaus cost time but not correctness.
+    A `guess` is a point between the ends that probably just fails. If it does, `bad` need not be looked at.
     """
     where = m.where
     offset = 1 - m.min(m.min(good, bad), 1.0)
     # The root stays between a, the latest probe, and b. c is the point last dropped, and fa, fb, fc are their excesses.
     a = good
     fa = excess(good)
-    b = bad
-    fb = excess(bad)
     found = fa <= 0
+    b = bad if guess is None else guess
+    fb = excess(b)
+    if guess is not None and m.any(holds := fb <= 0):
+        a, fa, b = where(holds & found, b, a), where(holds & found, fb, fa), where(holds, bad, b)
+        fb = excess(b)
     settled = (fa > 0) | (fb <= 0)
     a = where(fb <= 0, b, a)
     share = where(fb < FAILS, fa / where(settled, 1.0, fa - fb), 0.5)

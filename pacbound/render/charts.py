@@ -11,7 +11,7 @@ from pacbound.exact import log_of, rational
 from pacbound.expressions import parse_bits, parse_number, split_commas
 from pacbound.numerics.floats import FLOATS
 from pacbound.render.report import View
-from pacbound.render.wording import EPS_LABELS, IS_BOUND, echo, heading
+from pacbound.render.wording import EPS_LABELS, SOLVED_FOR_THE_BOUND, echo, heading
 from pacbound.results import GROUP, NeedResult, Result, VersusResult
 
 AXIS_NAMES = {"n": "sample size n", "eps": "target ε", "delta": "failure chance δ", "emp": "empirical risk q"}
@@ -92,7 +92,7 @@ def _y_axis(answers: list[Result]) -> tuple[str, list[float], tuple[float, float
     solved, guessing = answers[0].solved_for, answers[0].about.vacuous_from
     if solved == "delta" and any(each.log_delta < -600 for each in answers):
         return "ln δ", [each.log_delta for each in answers], None
-    if solved not in IS_BOUND:
+    if solved not in SOLVED_FOR_THE_BOUND:
         label = AXIS_NAMES[solved] if solved in ("n", "delta") else f"largest {heading(answers[0].command, solved)}"
         return label, [each.value for each in answers], (1, math.inf) if solved == "delta" else None
     if any(each.risk is None for each in answers):

@@ -36,14 +36,17 @@ def lines(outcomes: Iterable[Outcome], view: View) -> Iterator[str]:
     own, *others = COLUMNS.values() if view.is_batch else [COLUMNS[type(start[-1])]]
     swept = [name for name in view.swept if name not in own]
     ratio = RATIO if view.compared or view.is_batch else ()
-    columns = dict.fromkeys(chain(own[:AFTER], swept, own[AFTER:], TEXTS, *others, ratio, ["schema"], view.carried))
-    yield csv_line(columns)
+    columns = dict.fromkeys(chain(own[:AFTER], swept, own[AFTER:], TEXTS, *others, ratio, ["schema"]))
+    carried = [name for name in view.carried if name not in columns]
+    yield csv_line([*columns, *carried])
     rest = chain(start, rest)
     while block := list(islice(rest, 1 if view.is_batch else BLOCK)):
         rows = [{**x.carried, **row} if x.carried else row for x in block for row in _rows(x, view)]
         cells: dict[str, list[Any]] = {name: list(map(dict.get, rows, repeat(name))) for name in columns}
         cells["schema"] = [SCHEMA] * len(rows)
         cells |= {name: [_swept(name, inputs.get(name, "")) for inputs in cells["inputs"]] for name in swept}
+        for name in carried:  # only a batch has any, and its block is one outcome
+            cells[name] = [(block[0].carried or {}).get(name)] * len(rows)
         cells["inputs"] = list(map(packed, cells["inputs"]))
         yield "\n".join(map(",".join, zip(*map(_column, cells.values()), strict=True))) + "\n"
 

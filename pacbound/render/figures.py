@@ -7,11 +7,13 @@ from pacbound.bounds.common.theorem import ERROR
 from pacbound.numerics.rounding import DOWN, UP, show
 from pacbound.render import versus
 from pacbound.render.statement import limits, measured, measured_accuracy, speaks_of_accuracy
-from pacbound.render.wording import EPS_LABELS, IS_BOUND, Answer, accuracy, heading, shown_delta
+from pacbound.render.wording import EPS_LABELS, SOLVED_FOR_THE_BOUND, Answer, accuracy, heading, shown_delta
 from pacbound.results import FAIL, Result, VersusResult
 
 
 class Figure(NamedTuple):
+    """A number as it is shown, such as "true risk", "≤", "0.0345"."""
+
     label: str
     symbol: str
     value: str
@@ -33,11 +35,12 @@ def findings(found: Answer, digits: int, alone: bool = False) -> Figures:
         return size(found) if solved == "n" else failure_chance(found, digits)
     if solved == "emp":
         return empirical(found, digits)
-    if solved and solved not in IS_BOUND:
+    if solved and solved not in SOLVED_FOR_THE_BOUND:
         label = labels[solved].words if solved in labels else "constant"
         name = heading(found.command, solved)
         return {name: Figure(label, f"{name} ≤", show(found.value, DOWN, digits))}
-    return _verdict(found) | (risks(found, digits, alone) or eps(found, digits))
+    bound = risks(found, digits, alone) or eps(found, digits)  # ε, if there is no risk to show
+    return _verdict(found) | bound
 
 
 def size(found: Answer) -> Figures:
@@ -54,7 +57,7 @@ def empirical(found: Result, digits: int) -> Figures:
     about, is_solved, value = found.about, found.solved_for == "emp", measured(found, digits)
     if measured_accuracy(found):
         label = f"{'expected' if about.planned else 'measured'} {about.accuracy_is}"
-        return {f"{label} ≥" if is_solved else "measured": Figure(label, "≥" if is_solved else "", value)}
+        return {f"{label} ≥": Figure(label, "≥", value)} if is_solved else {"measured": Figure(label, "", value)}
     label = "empirical risk" if about.measure.is_own_error else about.measure.words
     label = "expected risk" if about.planned else label
     return {"q": Figure(label, "q ≤", value)} if is_solved else {"measured": Figure(label, "q", value)}

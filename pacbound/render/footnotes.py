@@ -6,7 +6,7 @@ from typing import Any
 from pacbound.errors import joined
 from pacbound.render import figures
 from pacbound.render.inputs import Givens, listed
-from pacbound.render.report import STARRED, Note, View
+from pacbound.render.report import STARRED, WARNING, Note, View
 from pacbound.render.wording import Answer, assuming, confidence, heading, method_name, remarks, shown_delta
 from pacbound.results import FAIL, GROUP, VACUOUS, Failure, Result
 
@@ -58,7 +58,9 @@ def _together(first: Result, view: View) -> str:
         sure = "1 − the largest δ"
     elif "delta" in view.swept or "confidence" in view.swept:
         sure = "1 − δ"
-    held_fixed = [heading(first.command, name) for name in view.swept if name != GROUP] + ["method"] * view.compared
+    held_fixed = [heading(first.command, name) for name in view.swept if name != GROUP]
+    if view.compared:
+        held_fixed.append("method")
     start = f"For any one {' and '.join(held_fixed)}, with" if held_fixed else "With"
     if (count := first.details["groups"]) == 1:
         return f"{start} probability at least {sure}, the bound holds for the one group."
@@ -87,10 +89,12 @@ def _about_methods(one_each: Sequence[Any], view: View) -> Iterator[Note]:
 
 
 def _choosing(answers: Sequence[Result]) -> str:
-    """The choice is free among the methods of one kind that relax one event."""
-    related = [each for each in answers if each.about.event]
-    families = ([x.method for x in related if (x.about.event, x.kind) == (y.about.event, y.kind)] for y in related)
-    free = max(families, key=len, default=[])
+    """Methods of one kind that come from one tail bound fail together, so the choice among them is free."""
+    families: dict[tuple[str, str], list[str]] = {}
+    for each in answers:
+        if each.about.event:
+            families.setdefault((each.about.event, each.kind), []).append(each.method)
+    free = max(families.values(), key=len, default=[])
     costs = "after seeing the data costs --tried J, for J methods."
     if len(free) < 2:
         return f"Picking a method {costs}"
@@ -101,7 +105,7 @@ def _choosing(answers: Sequence[Result]) -> str:
 def _remarks(answers: Sequence[Answer]) -> list[Note]:
     """What was read and what was proved, and then the warnings, each once. Vacuous rows are marked already."""
     notes = dict.fromkeys(note for each in answers for note in remarks(each) if not note.text.startswith(VACUOUS))
-    facts, warnings = ([note for note in notes if note.style == style] for style in ("", "yellow"))
+    facts, warnings = ([note for note in notes if note.style == style] for style in ("", WARNING))
     return [*facts[:MOST_REMARKS], *warnings[:MOST_REMARKS]]
 
 

@@ -1,6 +1,5 @@
 """A bound, or a comparison of two models, for programs: the JSON object, the row of CSV, and the bare value."""
 
-from operator import attrgetter
 from typing import Any
 
 from pacbound.numerics.rounding import DIGITS, DOWN, UP, rounded
@@ -42,10 +41,10 @@ def record(found: Answer, digits: int | None) -> dict[str, Any]:
     else:
         asked = {"solved_for": "n" if found.about.planned else None}
         found = versus.in_risk(found)
-    keys = FIGURES[type(found)]
+    fields = vars(found)
     whole = {
         "schema": SCHEMA,
-        **dict(zip(keys, attrgetter(*keys)(found), strict=True)),
+        **{key: fields[key] for key in FIGURES[type(found)]},
         **_rounded(found, digits),
         **asked,
         "inputs": dict(found.inputs),

@@ -10,6 +10,7 @@ Rows = Sequence[Sequence[str]]
 Section = tuple[str, Rows]  # a heading, and the lines beneath it
 Cells = dict[str, str]  # a row of a table, by heading
 LAST = {"holds": 1, "gate": 1, "proof": 2, "by": 3, "note": 3}  # the columns that stand last, in this order
+WARNING = "yellow"  # the style of a note that warns
 NO_ANSWER, STAR = "–", "*"  # a star marks a vacuous bound
 
 
@@ -46,7 +47,7 @@ class Note(NamedTuple):
     legend: bool = False  # the table cannot be read without it, so in LaTeX it is typeset and is no comment
 
 
-STARRED = Note(f"{STAR} marks a vacuous bound.", "yellow", legend=True)
+STARRED = Note(f"{STAR} marks a vacuous bound.", WARNING, legend=True)
 
 
 class Report(NamedTuple):

@@ -6,7 +6,7 @@ from pacbound.bounds.common.theorem import ERROR, EXCESS
 from pacbound.numerics.rounding import DIGITS, DOWN, UP, percent, rounded, show
 from pacbound.render import versus
 from pacbound.render.wording import (
-    IS_BOUND,
+    SOLVED_FOR_THE_BOUND,
     Answer,
     accuracy,
     confidence,
@@ -19,7 +19,7 @@ from pacbound.render.wording import (
 )
 from pacbound.results import Result
 
-QUESTION = ("n", "delta", "emp", *IS_BOUND)  # anything else that is solved for is a limit on an input
+QUESTION = ("n", "delta", "emp", *SOLVED_FOR_THE_BOUND)  # anything else that is solved for is a limit on an input
 
 
 class Most(NamedTuple):

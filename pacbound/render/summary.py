@@ -5,7 +5,7 @@ from pacbound.render import figures
 from pacbound.render.explanation import sections
 from pacbound.render.figures import Figure, Figures
 from pacbound.render.inputs import setting
-from pacbound.render.report import Note, Report
+from pacbound.render.report import WARNING, Note, Report
 from pacbound.render.statement import statement
 from pacbound.render.wording import Answer, accuracy, assuming, echo, remarks, title
 from pacbound.results import FAIL, Result, VersusResult
@@ -22,14 +22,16 @@ def summary(found: Answer, digits: int) -> Report:
     if isinstance(found, Result) and not found.vacuous and not found.holds:
         bound = found.eps if found.risk is None else found.risk
         if bound < found.about.vacuous_from <= rounded(bound, UP, digits):
-            notes.append(Note("Vacuous as it is shown: it rounds up to the risk of guessing.", "yellow"))
+            notes.append(Note("Vacuous as it is shown: it rounds up to the risk of guessing.", WARNING))
     return Report(title(found), (), list(rows.values()), notes + remarks(found), sections(found), answer_first=True)
 
 
 def _of_bound(found: Result, digits: int) -> Figures:
     rows: Figures = {}
     labels = found.about.labels
-    if (solved := found.solved_for or "").startswith("log_") and (label := labels.get(solved.removeprefix("log_"))):
+    solved = found.solved_for or ""
+    if solved.startswith("log_") and f"set.{solved}" not in labels:  # an option that was found by its logarithm
+        label = labels[solved.removeprefix("log_")]
         most = exponential(found.value * (1 - 1e-15), DOWN, 9 if found.value < 20 else digits)
         shown = f"{int(most):,}" if found.value < 20 else spelt(most)
         rows[label.symbol] = Figure(label.words, f"{label.symbol} ≤", shown)

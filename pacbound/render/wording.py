@@ -12,12 +12,12 @@ from pacbound import bounds
 from pacbound.errors import IN_ADVANCE, flag
 from pacbound.expressions import literal
 from pacbound.numerics.rounding import DIGITS, DOWN, UP, complement, exponential, percent, rounded, show, spelt
-from pacbound.render.report import Note, View
+from pacbound.render.report import WARNING, Note, View
 from pacbound.results import DEFAULT_DELTA, Failure, Result, VersusResult
 
 Answer = Result | VersusResult  # of one theorem
 EPS_LABELS = {"gap": "gap", "error": "error", "excess": "excess risk"}
-IS_BOUND = ("eps", "risk", None)  # as `solved_for`: the answer is the bound itself, or a check of it
+SOLVED_FOR_THE_BOUND = ("eps", "risk", None)  # as `solved_for`: the answer is the bound itself, or a check of it
 
 
 def title(found: Answer) -> str:
@@ -84,7 +84,7 @@ def remarks(found: Answer) -> list[Note]:
     details, advice = found.details, getattr(found, "advice", "")
     proof = [f"Certified: {details['certified']}. {details['certified_note']}"] if "certified" in details else []
     notes = [Note(line) for line in (details.get("read"), *proof) if line]
-    notes += [Note(line, "yellow") for line in found.warnings if line not in (DEFAULT_DELTA, advice)]
+    notes += [Note(line, WARNING) for line in found.warnings if line not in (DEFAULT_DELTA, advice)]
     return [*notes, Note(advice, "green")] if advice else notes
 
 

@@ -44,6 +44,7 @@ def answer_arrays(question: Question, method: str) -> Result:
     shape = common_shape({name: x.plain for name, x in given.items()})
     parts = {(name, part): array for name, x in given.items() for part, array in enumerate((x.exact, x.plain))}
     gathered = _Gathered(shape)
+    assumptions: dict[str, None] = {}  # of any element
     for place, piece in chunks(parts, shape):
         readings = {x: Reading(piece[x, 0], piece[x, 0], wrapped(options[x], piece[x, 1])) for x in given}
         try:
@@ -57,6 +58,7 @@ def answer_arrays(question: Question, method: str) -> Result:
         numbers = {("", name): getattr(result, name) for name in Figures._fields[:-1]}
         numbers |= {("target", key): x for key, x in (result.target or {}).items()}
         numbers |= {("details", key): x for key, x in result.details.items() if not isinstance(x, str)}
+        assumptions |= dict.fromkeys(result.assumptions)
         gathered.add(place, {**numbers, ("found", ""): found})
 
     whole: dict[str, dict[str, Any]] = {"": {}, "target": {}, "details": dict(result.details)}
@@ -72,6 +74,7 @@ def answer_arrays(question: Question, method: str) -> Result:
         target=whole["target"] or None,
         details=whole["details"],
         inputs={name: given[name].typed if name in given else x for name, x in result.inputs.items()},
+        assumptions=tuple(assumptions),
         warnings=(*(line for line, is_so in about_elements.items() if is_so), *result.warnings),
     )
 

@@ -32,15 +32,16 @@ def answer_batch(path: str, extras: Mapping[str, bool]) -> Iterator[Outcome]:
             command = _command(line)
             pairs = []
             for key, value in record:
-                if _is_carried(_name(key), "inputs" in line):
+                name = _name(key)
+                if name not in command.spellings and _is_carried(name, "inputs" in line):
                     carried[key] = value
                 elif value is not None:
-                    pairs.append((_name(key), value))
-            for outcome in _outcomes(command, pairs, "inputs" in line, extras):
+                    pairs.append((name, value))
+            for outcome in _outcomes(command, pairs, extras):
                 yield replace(outcome, carried=carried) if carried else outcome
         except PacboundError as error:
-            name, method = (line.get(key) and str(line[key]) for key in ("command", "method"))
-            yield Failure(name, method, error.code, str(error), line=number, carried=carried)
+            named, method = (line.get(key) and str(line[key]) for key in ("command", "method"))
+            yield Failure(named, method, error.code, str(error), line=number, carried=carried)
 
 
 def _command(line: Mapping[str, Any]) -> Command:
@@ -49,14 +50,15 @@ def _command(line: Mapping[str, Any]) -> Command:
     return bounds.load(line["command"].strip().lower())
 
 
-def _outcomes(command: Command, pairs: Record, is_saved: bool, extras: Mapping[str, bool]) -> Iterator[Outcome]:
-    if is_saved:
-        if twice := [name for name, times in Counter(name for name, _ in pairs).items() if times > 1]:
-            raise given_twice(twice[0])
-        return replayed(command, dict(pairs), lambda options: _asked(command, {**extras, **options}))
-    options = by_own_names(command, pairs)
-    del options["command"]
-    return _asked(command, {**extras, **options})
+def _outcomes(command: Command, pairs: Record, extras: Mapping[str, bool]) -> Iterator[Outcome]:
+    line = dict(pairs)
+    if len(line) < len(pairs):
+        [(name, _)] = Counter(name for name, _ in pairs).most_common(1)
+        raise given_twice(name, command.spellings.get(name))
+    if "inputs" in line:
+        return replayed(command, line, lambda options: _asked(command, {**extras, **options}))
+    del line["command"]
+    return _asked(command, {**extras, **by_own_names(command, line.items())})
 
 
 def _asked(command: Command, options: dict[str, Any]) -> Iterator[Outcome]:
@@ -78,8 +80,6 @@ def _is_carried(name: str, is_saved: bool) -> bool:
     """Whether a column is no option and is far from any. One that is near may be a misspelt cost, and is refused."""
     if name == "command" or name.startswith("set.") or (is_saved and name in RESULT_KEYS):
         return False
-    if name in bounds.load("finite").spellings:  # the usual case, which spares loading every command
-        return False
-    known = {x for command in bounds.NAMES for x in bounds.load(command).spellings} | {x.name for x in REQUESTS}
+    known = {x for command in bounds.NAMES for x in bounds.load(command).spellings} | REQUESTS
     known |= {"format", "digits", "json", "plot", "cite", "schema", *GUESSES}
     return len(name) > 1 and TELLING.isdisjoint(name.split("_")) and not get_close_matches(name, known, cutoff=0.75)

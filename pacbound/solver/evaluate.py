@@ -37,7 +37,8 @@ class Evaluation(Values):
 
         # t = ln(1/δ) + the nats of every cost
         known["log_delta"] = self.log_delta = self.number(plan.failure_chance).log
-        nats_of_costs = nats_of_splits = 0
+        nats_of_costs = 0
+        nats_of_splits = 0  # of those costs that also divide the part of δ which is set aside for any draws
         for cost in plan.costs.values():
             nats = self.work_out(cost.nats) if cost.nats else 0
             nats_of_costs = nats_of_costs + nats
@@ -48,14 +49,16 @@ class Evaluation(Values):
         # the theorem returns only the gap above q, which near 1 grows as q falls. The risk is measured from emp itself.
         self.emp = emp = self._measured(plan.empirical, mirrored) if plan.empirical else None
         known["estimate"] = estimate = None if emp is None else emp / R
-        known["corrected"], correction = False, 0
+        correction = 0
+        known["corrected"] = False
         for cost in plan.costs.values():
             if cost.correction:
-                known["corrected"], correction = True, correction + self.work_out(cost.correction)
+                correction = correction + self.work_out(cost.correction)
+                known["corrected"] = True
         q = None if estimate is None else m.below(estimate + correction)
 
         # The theorem's ε is measured from q, and the answer's from emp. So the correction counts once more.
-        known["s"] = Sample(m, self["n"], nats_of_costs - self.log_delta, q)
+        known["s"] = Sample(m, self["n"], nats_of_costs - self.log_delta, q)  # all that a theorem sees of the data
         self.eps = R * (self.work_out(plan.theorem.eps, is_theorem=True) + correction)
         for cost in plan.costs.values():
             if cost.factor:
@@ -71,9 +74,9 @@ class Evaluation(Values):
         self.notes = plan.general_notes.then(*self.noted, plan.notes_of_options) if self.noted else plan.notes
 
     def again(self, **changes: Any) -> "Evaluation":
-        """With other values for some of the arguments that made it."""
+        """With other values for some of the arguments that made it. `pinned` and `mirrored` are not kept."""
         same = {"plan": self.plan, "given": self.given, "files": self.files, "m": self.m, "precise": self.precise}
-        return Evaluation(**same | changes)
+        return Evaluation(**(same | changes))
 
     def _measured(self, option: Option, mirrored: bool) -> Num:
         stated = self.number(option)

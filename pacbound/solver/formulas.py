@@ -25,7 +25,7 @@ from pacbound.bounds.common.options import (
     TRIED,
 )
 from pacbound.bounds.common.reading import choose
-from pacbound.bounds.common.term import Sample, Term, require
+from pacbound.bounds.common.term import REQUIRED, Sample, Term, require
 from pacbound.bounds.common.theorem import ERROR, Kind, Theorem
 from pacbound.errors import InputError, joined, quoted
 from pacbound.exact import Logged
@@ -37,7 +37,7 @@ ON_TRUST = "your formula is a true theorem, which pacbound has not checked"
 NATURAL_LOG = "log is the natural logarithm (for base 2, write log2)"
 STRIDE = 1.05  # the grid on which a formula is checked for rising again
 NAME = re.compile(r"[A-Za-z][A-Za-z_0-9]{0,29}")
-ANY_NUMBER = NON_NEGATIVE._replace(lenient=True)
+ANY_NUMBER = NON_NEGATIVE._replace(any_sign_or_size=True)
 
 
 def with_formulas(command: Command, options: Mapping[str, Any]) -> tuple[Command, dict[str, Any]]:
@@ -128,11 +128,12 @@ def _theorem(
             f"The formula {quoted(body, 60)}: {error} To define it, give --set {name_missing}=VALUE."
         ) from None
 
-    def eps(s: Sample, R: Any, given: Any, unknown: str, **values: Any) -> Noted:
+    def eps(s: Sample, R: Any, given: Any, unknown: str, *meant: Any) -> Noted:
         unscaled = "The formula is not scaled by --loss-range. Name loss_range in it, where it belongs."
         require(s.m, GRADED.keyword in formula.names or (R == 1), unscaled)
         no_delta = "The formula names neither delta nor t, so δ cannot be solved for. To check it, give --delta."
         require(s.m, unknown != DELTA.name or not {"t", "delta"}.isdisjoint(formula.names), no_delta)
+        values = dict(zip(parameters, (s, R, given, unknown, *meant), strict=True))
         arguments = {used: _value(command, used, meanings[used], s, R, given, values) for used in formula.names}
         upper = formula.upper(s.m, arguments)
         if not unknown:  # no true theorem gives a negative ε
@@ -142,14 +143,15 @@ def _theorem(
     # The attempts are paid in t, and a cost that stands in for the empirical risk is paid in emp. For any other, the
     # formula must name the option.
     costs = [option for option in command.options.values() if option.cost and option is not TRIED]
-    parameters = {meanings[used]: meanings[used] != EMP.name for used in formula.names}
+    parameters = dict.fromkeys(["s", "R", "given", "unknown"], REQUIRED)
+    parameters |= {meanings[used]: None if meanings[used] == EMP.name else REQUIRED for used in formula.names}
     return Theorem(
         name,
         kind,
         f"ε = {body}",
         "Your formula" if name == "formula" else name,
         Source("your own formula", ""),
-        Term(name, eps, {"s": True, "R": True, "given": True, "unknown": True} | parameters),
+        Term(name, eps, parameters),
         holds_for=(GRADED, *(option for option in costs if option.slot == EMPIRICAL)),
         pays_itself=tuple(option for option in costs if option.slot != EMPIRICAL and option.keyword in formula.names),
         notes=Notes(

@@ -108,13 +108,14 @@ def by_own_names(command: Command, spelt: Iterable[tuple[str, Any]], arguments: 
             continue
         name = option.name if option else name
         if name in options and name not in may_repeat:
-            raise given_twice(name)
+            raise given_twice(name, option)
         options[name] = [*as_list(options[name]), *as_list(value)] if name in options else value
     return options
 
 
-def given_twice(name: str) -> InputError:
-    return InputError(f"{flag(name)} is given twice. Give it once; for several values, give a list.")
+def given_twice(name: str, option: Option | None) -> InputError:
+    or_list = "; for several values, give a list" if option and option.repeats else ""
+    return InputError(f"{flag(name)} is given twice. Give it once{or_list}.")
 
 
 def as_list(given: Any) -> list[Any]:

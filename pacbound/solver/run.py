@@ -26,7 +26,7 @@ POINTS = Option(
     "K",
 )
 LINEAR = Option("linear", Takes.FLAG, "Space them evenly, not by ratio.")
-REQUESTS = (COMPARE, POINTS, LINEAR)
+REQUESTS = {option.name for option in (COMPARE, POINTS, LINEAR)}
 
 
 class Run(NamedTuple):
@@ -62,6 +62,8 @@ def with_own_formulas(command: Command, options: Mapping[str, Any]) -> tuple[Que
 def run(command: Command, given: Mapping[str, Any]) -> Run:
     """Raises unless at least one outcome has an answer. The rest are computed as they are consumed."""
     question, options = with_own_formulas(command, given)
+    if not any(map(is_several, options.values())) and REQUESTS.isdisjoint(options):  # the usual case
+        return run_question(question.with_options(options), {})
     compare, spacing = bool(take(options, COMPARE)), take_spacing(options)
     axes = {}
     for name, value in list(options.items()):

@@ -33,7 +33,7 @@ def replayed(command: Command, saved: dict[str, Any], ask: Ask) -> Iterator[Outc
     options = unpacked(saved["inputs"]) if isinstance(saved["inputs"], str) else dict(saved["inputs"])
     is_whole_result = in_csv or "schema" in saved or "error" in saved
     for name in saved.keys() - (RESULT_KEYS if is_whole_result else {"command", "method", "inputs"}):
-        if name in {request.name for request in REQUESTS} | {"explain", "certify"}:
+        if name in REQUESTS | {"explain", "certify"}:
             options[name] = saved[name]
         elif not (in_csv and name in options):  # a sweep's CSV has a column for what was swept
             raise InputError(

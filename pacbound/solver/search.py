@@ -123,10 +123,17 @@ class Search:
         if self.stride:
             good, bad = first_failure(m, self.excess, good, bad, self.stride, whole)
         if self.side > 0:
-            return boundary(m, self.excess, good, bad, whole, TOLERANCE)
+            guess = self._guess_at_n() if self.plan.unknown is SAMPLE_SIZE and not self.stride else None
+            return boundary(m, self.excess, good, bad, whole, TOLERANCE, guess)
         # A limit is true where it is above ε, so the ends change places.
         x, found = boundary(m, lambda x: TINY - self.excess(x), bad, good, whole, LIMIT_TOLERANCE)
         return x, found & (x < self.easiest)
+
+    def _guess_at_n(self) -> Num:
+        """A little too few examples, if ε falls as 1/√n; or as 1/n, if it is too small for that at the largest n."""
+        m = self.m
+        power = m.where(self.first.eps * m.sqrt(self.easiest) < 0.1 * self.first.R, 1, 2)
+        return m.max(m.floor(0.7 * self.easiest * m.exp(power * m.min(self.excess(self.easiest), 0.0))), 1.0)
 
     def lone_success(self) -> int | None:
         """For a bound that fails at the largest n: the first n of its grid at which it holds, if there is one."""

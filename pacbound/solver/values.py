@@ -9,7 +9,7 @@ from pacbound.bounds.common.notes import Noted, Notes
 from pacbound.bounds.common.option import Option
 from pacbound.bounds.common.options import EMP
 from pacbound.bounds.common.reading import Reading, read
-from pacbound.bounds.common.term import Choose, Term
+from pacbound.bounds.common.term import REQUIRED, Choose, Term
 from pacbound.exact import Huge, Logged, log_of
 from pacbound.files.findings import Findings
 from pacbound.numerics.floats import FLOATS
@@ -33,16 +33,17 @@ class Values:
         self.plan = plan
         self.given = given  # while an unknown is sought, it holds a trial value for that too
         self.files = files
-        self.m = m
+        self.m = m  # the arithmetic: floats, arrays or balls
         self.precise = precise  # the arithmetic is finer than floats, so it starts from the numbers as they were typed
         self.pinned = pinned  # free parameters that are not to be searched for again
-        self.noted: list[Notes] = []
+        self.noted: list[Notes] = []  # what the terms had to say beside their values
         self.steps: list[tuple[Term, Any, str]] = []  # each term with its value, and its line in the working
         self.choices: dict[str, Choose] = {}
 
-        defaults, typed = ({}, []) if precise else _plain_options(plan.command, tuple(given))
+        # Plain options are filled in at once. That only saves time: any other is found when it is asked for.
+        defaults, supplied = ({}, []) if precise else _plain_options(plan.command, tuple(given))
         self.known = known = defaults.copy()
-        for keyword, name in typed:
+        for keyword, name in supplied:
             known[keyword] = given[name].value
         known["m"], known["given"], known["files"] = m, given, files
         known["kind"], known["counted"] = plan.theorem.kind, plan.counted
@@ -59,8 +60,10 @@ class Values:
     def number(self, option: Option) -> Any:
         """An option's value, in the units that it was typed in."""
         reading = self.given.get(option.name) or _default(option)
-        if reading is None or not (self.precise and option.range):
-            return reading and reading.value
+        if reading is None:
+            return None
+        if not (self.precise and option.range):
+            return reading.value
         m, exact = self.m, reading.exact
         if option.range.logged:
             return Logged(m.real(exact.log) if isinstance(exact, Logged) else log_of(m, exact))
@@ -75,15 +78,20 @@ class Values:
 
     def work_out(self, term: Term, is_theorem: bool = False) -> Any:
         """Call its function with a value for each parameter, and keep what it notes."""
-        arguments, known = {}, self.known
-        wrapped_option = "" if is_theorem else term.name  # as the term `radius` takes the option `radius`
-        for name, is_required in term.parameters.items():
-            value = self._scaled(name) if name == wrapped_option else known[name] if name in known else self[name]
-            if value is not None:
-                arguments[name] = value
-            elif is_required:
-                raise self.plan.command.keywords.get(name, EMP).missing()
-        value, text = term.function(**arguments), term.text
+        arguments, known = [], self.known
+        for name, default in term.parameters.items():
+            if name == term.name and not is_theorem:  # as the term `radius` takes the option `radius`
+                value = self._scaled(name)
+            elif name in known:
+                value = known[name]
+            else:
+                value = self[name]
+            if value is None:
+                if default is REQUIRED:  # it is an option, or else `estimate`, which --emp would give
+                    raise self.plan.command.keywords.get(name, EMP).missing()
+                value = default
+            arguments.append(value)
+        value, text = term.function(*arguments), term.text
         if type(value) is Noted:
             if value.notes:
                 self.noted.append(value.notes)

@@ -42,9 +42,8 @@ def is_zero_one(found: Evaluation) -> bool:
 def assumptions(found: Evaluation) -> list[str | Phrase]:
     """First the sampling and the loss; then those of the command, the theorem, its terms, the options and the files."""
     files, notes = found.files, found.notes
-    loss: str | Phrase = ZERO_ONE if is_zero_one(found) else UNIT_LOSS
-    if loss is UNIT_LOSS and not found.m.all(found.R == 1):
-        loss = phrase("the loss lies in [0, {}]", found.R)
+    is_unit = isinstance(found.R, float) and found.R == 1  # the usual case, which needs no number written in
+    loss = ZERO_ONE if is_zero_one(found) else UNIT_LOSS if is_unit else phrase("the loss lies in [0, {}]", found.R)
     lines = notes.sampling or files.sampling or INDEPENDENT, loss, *notes.assumes, *files.assumptions
     once_each = {line if isinstance(line, str) else line.template: line for line in lines}
     for waived in notes.waives:

@@ -141,3 +141,14 @@ def test_the_worst_case_gap_is_above_the_gap_at_every_q(method, n, delta):
     q = np.concatenate([[0], np.geomspace(1e-12 / n, 1, 3000), np.linspace(0.3, 0.6, 500)])
     gaps = pacbound.holdout(n=n, emp=q, delta=delta, method=method).eps
     assert gaps.max() * (1 - 1e-13) <= pacbound.holdout(n=n, delta=delta, method=method).eps <= gaps.max() * 1.001
+
+
+@pytest.mark.parametrize("guess", [1.0, 6.0, 999.0, 1000.0, 1001.0, 1e18])
+def test_no_guess_changes_a_boundary(guess):
+    edges = np.array([0.5, 1.0, 2.0, 1000.0, 1e12, 2e18])  # the first holds everywhere, and the last nowhere
+    expected = [1, 1, 2, 1000, 1e12]
+    with np.errstate(all="ignore"):
+        n, found = boundary(ARRAYS, lambda n: np.log(edges / n), 1e18, 1.0, whole=True, guess=guess)
+    assert (n[found].tolist(), found[-1]) == (expected, False)
+    alone = [boundary(FLOATS, lambda n, edge=edge: math.log(edge / n), 1e18, 1.0, True, guess=guess) for edge in edges]
+    assert [n for n, is_found in alone if is_found] == expected

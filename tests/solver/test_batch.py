@@ -6,16 +6,18 @@ import shlex
 
 import pytest
 
+from pacbound.solver.run import run
+
 
 @pytest.fixture
 def batch(cli, tmp_path):
-    def run(content, options=""):
+    def answered(content, options=""):
         path = tmp_path / "questions"
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
         reply = cli(f"batch {path} {options}")
         return reply if options else (reply.code, [json.loads(line) for line in reply.out.splitlines()])
 
-    return run
+    return answered
 
 
 def test_a_bad_line_gets_a_record_and_the_rest_go_on(batch, validate):
@@ -104,6 +106,30 @@ def test_a_column_that_is_far_from_any_option_is_carried_along(batch):
     assert [row["remarks"] for row in csv.DictReader(saved.splitlines())] == ["week 3, first try", "bad"]
     assert batch(saved)[1][0]["remarks"] == "week 3, first try"
     assert "remarks = week" in batch(content, "--format table").words
+
+
+@pytest.mark.parametrize("name", ["about", "advice", "details", "warnings", "message", "learner"])
+def test_a_carried_column_keeps_its_cells_whatever_its_name(batch, name):
+    lines = [{"d": 3, name: "mine"}, {"d": 3}, {"d": -1, name: "bad"}, {"d": -1}]
+    content = "\n".join(json.dumps({"command": "vc", "n": 99, "method": "one-inclusion", **x}) for x in lines)
+    rows = csv.DictReader(batch(content, "--format csv").out.splitlines())
+    assert [row[name] for row in rows] == ["mine", "", "bad", ""]
+
+
+def test_a_key_that_is_given_twice_is_refused_even_if_one_is_false(batch):
+    code, [row] = batch('{"command": "need", "N": 3, "eps": 0.1, "realizable": true, "realizable": false}')
+    assert (code, row["error"]["message"]) == (1, "--realizable is given twice. Give it once.")
+
+
+def test_an_interrupt_loses_no_answer_that_was_found(batch, monkeypatch):
+    def interrupted_at_the_fifth(command, options):
+        if options["n"] == "5":
+            raise KeyboardInterrupt
+        return run(command, options)
+
+    monkeypatch.setattr("pacbound.solver.batch.run", interrupted_at_the_fifth)
+    code, rows = batch("command,N,n\n" + "".join(f"finite,2,{n}\n" for n in range(1, 9)))
+    assert (code, [row["n"] for row in rows]) == (130, [1, 2, 3, 4])
 
 
 @pytest.mark.parametrize(

@@ -187,3 +187,9 @@ def test_a_formula_that_overflows_floats_is_evaluated_in_full_where_it_misses_it
         pacbound.formula(text, eps=1e-9, **options)  # √(8·(97·ln 2e18 + ln 80)/1e18) is 1.8093e-7
     told = pacbound.formula(text, eps=0.1, explain=True, **options).details["explanation"]
     assert told["eps"] == pytest.approx(0.1, rel=1e-5)
+
+
+def test_a_name_that_begins_with_log_is_not_taken_for_an_options_logarithm(cli):
+    reply = cli("formula 'sqrt((log_emp+t)/n)' --n 1000 --eps 0.1 --solve log_emp")
+    assert "log-emp ≤ 7.004" in reply.words  # 1000 × 0.1² − ln 20
+    assert "empirical risk q" not in reply.words

@@ -93,6 +93,8 @@ def test_a_bad_sweep_is_refused_with_nothing_printed(cli, line, words):
         "finite --N 9 --n 1..100 --loss-range 1..5",
         "holdout --n 2k --n 123456789012345678 --accuracy 0.5..1.2 --points 4 --compare",
         "holdout --n 0 --n 0.5 --n 20 --n 2e3 --confidence 0.3 --confidence 0.99999 --errors 1",
+        "holdout --n 1000 --population 1000 --errors 200 --min-accuracy 0.5..0.8 --points 31 --linear",
+        "holdout --n 1000 --accuracy 0.6..0.9 --points 101 --linear --method bentkus",
         "formula 'sqrt(d/n)' --set d=1 --set d=1e400 --set d=-3 --n 10 --n 100",
     ],
 )

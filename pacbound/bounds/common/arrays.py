@@ -10,6 +10,7 @@ from pacbound.bounds.common.option import Option
 from pacbound.errors import InputError, RefusalError, flag, joined
 
 MAX_ELEMENTS = 10**8
+PARTS = 1e15  # a share of up to 15 places is a whole number of such parts, and so has an exact complement
 Reader = Callable[[Any], Any]  # gives the reading of one number
 Arrays = tuple[Any, Any, Any]  # as typed, exact, and as floats: of logarithms, if the range is logged
 
@@ -50,16 +51,19 @@ def read_array(option: Option, given: Any, read_one: Reader, copy: bool) -> Arra
         valid = (value >= low) & (value <= high) & ((exact == np.rint(exact)) | (not whole))
         where, first = index_text(int(valid.argmin()), array.shape), array.flat[valid.argmin()]
         raise RefusalError(f"{where}: {flag} {first} is out of range: give {allowed.text}.", valid=valid)
-    if allowed.complement or (allowed.logged and not allowed.whole):
-        value = _mended_near_one(exact, 1 - exact if allowed.complement else value, read_one)
-    return exact, value if allowed.complement else exact, value
+    if allowed.complement:
+        whole_parts = np.rint(exact * PARTS)
+        value = _mended((PARTS - whole_parts) / PARTS, exact, whole_parts / PARTS != exact, read_one)
+        return exact, value, value
+    if allowed.logged and not allowed.whole:
+        value = _mended(value, exact, exact > 0.9, read_one)
+    return exact, exact, value
 
 
-def _mended_near_one(given: Any, value: Any, read_one: Reader) -> Any:
-    """A float stands for its shortest decimal. Near 1, the difference shows in 1 − x and in ln x."""
-    near = given > 0.9
-    distinct, places = np.unique(given[near], return_inverse=True)
-    value[near] = np.array([read_one(x).plain for x in distinct.tolist()])[places]
+def _mended(value: Any, given: Any, inexact: Any, read_one: Reader) -> Any:
+    """A float stands for its shortest decimal. The difference shows in 1 − x, and near 1 in ln x."""
+    distinct, places = np.unique(given[inexact], return_inverse=True)
+    value[inexact] = np.array([read_one(x).plain for x in distinct.tolist()])[places]
     return value
 
 

@@ -25,7 +25,7 @@ class Range(NamedTuple):
     logged: bool = False  # it may lie beyond the range of floats, so a theorem gets its logarithm
     complement: bool = False  # a theorem gets 1 minus the number. If `logged` too, the ends are for that
     per_bit: Rational = 0  # if a size such as 2MB may be given, what a bit counts for
-    lenient: bool = False  # a single number may be of any sign and size. The ends bound arrays and searches
+    any_sign_or_size: bool = False  # for a single number. The ends then bound only arrays and searches
 
 
 NEAREST = Fraction(1, 10**12)  # how close an input may come to a pole of a formula

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Numbers: TypeAlias = "ArrayLike | Fraction | Decimal"  # or a text, such as "2^100" or "5%"
 
 TRUTH = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+KEPT_BITS = 80  # of an integer that is too long to print. That is more than a float holds
 WHOLE_OR_SHARE = re.compile(r"[0-9]{1,19}|0\.([0-9]{0,30}[1-9])")
 THOUSANDS_BY_DOTS = re.compile(r"[1-9][0-9]{0,2}(\.[0-9]{3})+")
 DASHED_RANGE = re.compile(r"[0-9.]+[kM]?[-:][0-9.e]+[kM]?")
@@ -70,8 +71,10 @@ def read(option: Option, given: Any) -> Reading | None:
 
 def choose(flag: str, text: str, choices: Iterable[str]) -> str:
     """The choice that the text names, whatever its case, and with - or _."""
+    if text in choices:
+        return text
     known = {choice.lower().replace("_", "-"): choice for choice in choices}
-    if found := text if text in choices else known.get(text.strip().lower().replace("_", "-")):
+    if found := known.get(text.strip().lower().replace("_", "-")):
         return found
     raise InputError(f"{flag} {quoted(text)} is not known here. {suggestion(text, known.values())}")
 
@@ -85,7 +88,8 @@ def read_number(option: Option, given: Any, copy: bool = True) -> Reading:
     if isinstance(given, int | float | Fraction | Decimal) and not isinstance(given, bool):
         text = as_text(given)
         reading = _from_text(option, text)
-        return Reading(given, *reading[1:]) if isinstance(given, int | float) and len(text) < 20 else reading
+        fits_json = isinstance(given, int | float) and len(text) < 20  # a longer one is echoed as its text
+        return reading._replace(typed=given) if fits_json else reading
     if hasattr(given, "__len__") and not isinstance(given, dict | bytes | set):
         from pacbound.bounds.common.arrays import read_array
 
@@ -101,10 +105,11 @@ def wrapped(option: Option, plain: Any) -> Any:
 
 def as_text(number: int | float | Fraction | Decimal) -> str:
     """A float counts as its shortest decimal. An integer too long to print is rounded up."""
-    if isinstance(number, Fraction):
+    if isinstance(number, Fraction):  # a long denominator comes as b*2^k, and a/(b*2^k) is a/b/2^k
         return f"{as_text(number.numerator)}/{as_text(number.denominator).replace('*', '/')}".removesuffix("/1")
-    if isinstance(number, int) and (extra := number.bit_length() - 80) > 1000:
-        return f"{-(-number >> extra)}*2^{extra}"
+    if isinstance(number, int) and (dropped := number.bit_length() - KEPT_BITS) > 1000:
+        leading = -(-number >> dropped)  # the quotient by 2^dropped, rounded up
+        return f"{leading}*2^{dropped}"
     return str(number)
 
 
@@ -113,20 +118,18 @@ def _from_text(option: Option, text: str) -> Reading:
     allowed = option.range
     assert allowed
     try:
-        typed = _parsed(option, allowed, text)
+        number = _parsed(option, allowed, text)
     except InputError as error:
         raise InputError(f"{option.flag} {quoted(text)}: {error}. {option.otherwise}".strip()) from None
-    if allowed.lenient:
-        fits_a_float = not isinstance(typed, Huge) and (not typed or 1e-300 < max(typed, -typed) < 1e300)
-        return Reading(text, typed, float(rational(typed)) if fits_a_float else typed)
-    exact = 1 - typed if allowed.complement and not isinstance(typed, Huge) else typed
-    value = _value(exact, option)
-    if value is None or (allowed.complement and isinstance(typed, Huge)):
-        as_percent = None if isinstance(typed, Huge) or not 2 <= typed <= 100 else Fraction(typed, 100)
-        is_percent = as_percent and _value(1 - as_percent if allowed.complement else as_percent, option) is not None
-        meant = f"Did you mean {text}%?" if is_percent and not allowed.whole else option.otherwise
-        raise InputError(f"{option.flag} {quoted(text)} is out of range: give {allowed.text}. {meant}".strip())
-    return Reading(text, exact, value)
+    if allowed.any_sign_or_size:
+        fits_a_float = not isinstance(number, Huge) and (not number or 1e-300 < max(number, -number) < 1e300)
+        return Reading(text, number, float(rational(number)) if fits_a_float else number)
+    if reading := _in_range(option, allowed, text, number):
+        return reading
+    may_be_percent = not (allowed.whole or isinstance(number, Huge)) and 2 <= rational(number) <= 100
+    is_percent = may_be_percent and _in_range(option, allowed, text, Fraction(rational(number), 100))
+    meant = f"Did you mean {text}%?" if is_percent else option.otherwise
+    raise InputError(f"{option.flag} {quoted(text)} is out of range: give {allowed.text}. {meant}".strip())
 
 
 def _parsed(option: Option, allowed: Range, text: str) -> Exact:
@@ -144,20 +147,22 @@ def _parsed(option: Option, allowed: Range, text: str) -> Exact:
     return parse_number(first)
 
 
-def _value(x: Exact, option: Option) -> Any:
-    """What a theorem gets for the number. None if it is out of range."""
-    allowed = option.range
-    assert allowed
+def _in_range(option: Option, allowed: Range, text: str, x: Exact) -> Reading | None:
+    """The number with what a theorem gets for it. None if it is out of range."""
     if allowed.whole and not is_whole(x):
         return None
+    if allowed.complement:
+        if isinstance(x, Huge):
+            return None
+        x = 1 - x
     low, high = option.ends
     if allowed.logged:
         log: Any = log_of(FLOATS, x) if isinstance(x, Huge) or x > 0 else None
-        return Logged(log) if log is not None and low <= log <= high else None
+        return Reading(text, x, Logged(log)) if log is not None and low <= log <= high else None
     if isinstance(x, Huge):
         return None
     top, bottom = x.as_integer_ratio()
     is_well_inside = 0 < top < 1e300 and low < top / bottom < high  # comparing fractions is slow
     if not (is_well_inside or allowed.low <= x <= allowed.high):
         return None
-    return x if allowed.whole else top / bottom  # integers keep n − k exact
+    return Reading(text, x, x if allowed.whole else top / bottom)  # integers keep n − k exact

@@ -30,6 +30,7 @@ from pacbound.errors import RefusalError
 from pacbound.numerics.optimise import least
 from pacbound.numerics.real import Math, Real, Truth
 
+REQUIRED = object()  # in place of the default of a parameter that has none
 NEEDS_EMPIRICAL_RISK = "the empirical risk: give --emp, --errors or --accuracy"
 
 
@@ -53,7 +54,7 @@ class Sample(NamedTuple):
 class Term:
     name: str
     function: Callable[..., Any]
-    parameters: Mapping[str, bool]  # whether each is required
+    parameters: Mapping[str, Any]  # in their order, each with its default
     text: str = ""  # its line in the working
     buys: str = ""  # if it is a number of nats, what they pay for
     detail: str = ""  # its key in the JSON
@@ -68,8 +69,8 @@ def term(
 
     def declare(function: Callable[..., Any]) -> Term:
         names = function.__code__.co_varnames[: function.__code__.co_argcount]
-        required = len(names) - len(function.__defaults__ or ())
-        parameters = {name: place < required for place, name in enumerate(names)}
+        defaults = function.__defaults__ or ()
+        parameters = dict(zip(names, [REQUIRED] * (len(names) - len(defaults)) + list(defaults), strict=True))
         return Term(function.__name__, function, parameters, text, buys, detail, label, units)
 
     return declare
