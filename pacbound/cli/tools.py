@@ -9,8 +9,8 @@ from pacbound.bounds.common.reading import choose
 from pacbound.cli import terminal
 from pacbound.cli.options import JSON, POINTS_TO_LABEL, SCALE, SHELL, take_output
 from pacbound.errors import InputError
-from pacbound.render import catalogue, studies
-from pacbound.render.formats import json_text, laid_out
+from pacbound.render import catalogue
+from pacbound.render.formats import json_text
 from pacbound.render.report import Report, View
 from pacbound.solver.run import take, take_spacing
 from pacbound.solver.series import is_several
@@ -19,6 +19,7 @@ SCRIPTS = {"bash": "pacbound.bash", "zsh": "_pacbound", "fish": "pacbound.fish"}
 
 
 def simulate(words: Sequence[str], given: dict[str, Any]) -> int:
+    from pacbound.render import studies
     from pacbound.simulation import study
 
     output, spacing = take_output(given), take_spacing(given)
@@ -50,6 +51,8 @@ def show_class(words: Sequence[str], given: dict[str, Any]) -> int:
 
 
 def _show(record: Any, report: Report, given: dict[str, Any]) -> int:
+    from pacbound.render.layout import laid_out
+
     terminal.write(json_text([record]) if take(given, JSON) else [laid_out([report], "table", View(screen=sys.stdout))])
     return 0
 

@@ -7,7 +7,7 @@ from typing import Any
 from pacbound.errors import InputError, flag
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Findings:
     """What one file, or a pair of them, tells a theorem."""
 
@@ -27,7 +27,7 @@ class Findings:
     accuracy_is: str = ""  # "accuracy", "recall" or "precision", if the answer should speak of that and not of risk
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Asked:
     """The question, as far as the reading of its files depends on it."""
 

@@ -1,16 +1,13 @@
 """The text of every --format, for any kind of answer."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from pacbound.render import csv, latex, markdown, records, several
+from pacbound.render import csv, records
 from pacbound.render.need import records as need_records
-from pacbound.render.need import table as need_table
-from pacbound.render.report import Report, View
-from pacbound.render.summary import summary
-from pacbound.results import Failure, NeedResult, Outcome, Result, VersusResult
+from pacbound.render.report import View
+from pacbound.results import Failure, NeedResult, Outcome
 
 FORMATS = ("table", "json", "jsonl", "csv", "markdown", "latex", "value")
 compact_json = json.JSONEncoder(allow_nan=False, check_circular=False).encode
@@ -24,10 +21,9 @@ def text(outcomes: Iterable[Outcome], format: str, view: View) -> Iterable[str]:
         return csv.lines(outcomes, view)
     if format in ("json", "jsonl"):
         return json_text((record(each, view.digits) for each in outcomes), format, view.several)
-    listed = list(outcomes)
-    if format == "latex" and not view.several and isinstance(listed[0], Result | VersusResult):
-        return [latex.one_answer(listed[0], view.places)]
-    return [laid_out(reports(listed, view._replace(paper=format != "table")), format, view)]
+    from pacbound.render.layout import for_people  # a script that asks for JSON need not wait for it to load
+
+    return [for_people(list(outcomes), format, view)]
 
 
 def record(outcome: Outcome, digits: int | None = None) -> dict[str, Any]:
@@ -59,23 +55,3 @@ def json_text(objects: Iterable[Any], format: str = "json", as_array: bool = Fal
         yield "[]\n" if before == "[\n" else "\n]\n"
     else:
         yield from (json.dumps(each, indent=2, allow_nan=False) + "\n" for each in objects)
-
-
-def reports(outcomes: Sequence[Any], view: View) -> Iterator[Report]:
-    """One, or in a batch one for each run of answers of a kind. There, a bad line counts among the bounds."""
-    runs = groupby(outcomes, lambda each: type(each) if isinstance(each, NeedResult | VersusResult) else Result)
-    for run in [list(run) for _, run in runs] if view.is_batch else [outcomes]:
-        if any(isinstance(each, NeedResult) for each in run):
-            yield need_table.report(run, view)
-        else:
-            yield several.report(run, view) if view.several else summary(run[0], view.places)
-
-
-def laid_out(reports: Iterable[Report], format: str, view: View) -> str:
-    if format == "markdown":
-        return "\n".join(map(markdown.table, reports))
-    if format == "latex":
-        return "\n\\bigskip\n".join(map(latex.table, reports))
-    from pacbound.render.page import Page  # Rich is slow to import
-
-    return "\n".join(map(Page(view.screen).lay_out, reports))

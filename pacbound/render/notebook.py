@@ -6,7 +6,8 @@ from html import escape
 from typing import Any
 
 from pacbound.errors import InputError
-from pacbound.render.formats import record, reports
+from pacbound.render.formats import record
+from pacbound.render.layout import reports
 from pacbound.render.records import FIGURES
 from pacbound.render.report import Note, Report, View
 from pacbound.render.statement import statement

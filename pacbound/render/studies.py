@@ -7,7 +7,8 @@ from pacbound import bounds
 from pacbound.numerics.rounding import DOWN, UP, show
 from pacbound.render.charts import Chart, Line
 from pacbound.render.csv import csv_line
-from pacbound.render.formats import json_text, laid_out
+from pacbound.render.formats import json_text
+from pacbound.render.layout import laid_out
 from pacbound.render.report import Note, Report, View
 from pacbound.render.wording import EPS_LABELS, confidence
 

@@ -71,6 +71,8 @@ class Cost(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Option:
+    """Only the first three fields are needed. Two options are equal only if they are the same one."""
+
     name: str  # its key in `inputs` and in batches
     takes: Range | Takes | tuple[str, ...]
     help: str

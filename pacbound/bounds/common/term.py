@@ -52,6 +52,8 @@ class Sample(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Term:
+    """A function of other terms and of options, with how it stands in the working."""
+
     name: str
     function: Callable[..., Any]
     parameters: Mapping[str, Any]  # in their order, each with its default
