@@ -11,7 +11,18 @@ from typing import Any
 from pacbound import bounds
 from pacbound.errors import IN_ADVANCE, flag
 from pacbound.expressions import literal
-from pacbound.numerics.rounding import DIGITS, DOWN, UP, complement, exponential, percent, rounded, show, spelt
+from pacbound.numerics.rounding import (
+    DIGITS,
+    DOWN,
+    TYPED_DIGITS,
+    UP,
+    complement,
+    exponential,
+    percent,
+    rounded,
+    show,
+    spelt,
+)
 from pacbound.render.report import WARNING, Note, View
 from pacbound.results import DEFAULT_DELTA, Failure, Result, VersusResult
 
@@ -61,7 +72,7 @@ def emp_direction(found: Result) -> str:
 
 def is_rounded(x: float, digits: int | None) -> bool:
     """Whether it loses digits when it is shown."""
-    return rounded(x, UP, digits) != Decimal(repr(x))
+    return len(repr(x)) > TYPED_DIGITS and rounded(x, UP, digits) != Decimal(repr(x))
 
 
 def on_rows(found: Answer) -> str:

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import Any
 
-from pacbound.bounds.common.command import Command
 from pacbound.bounds.common.notes import Noted, Notes
 from pacbound.bounds.common.option import Option
-from pacbound.bounds.common.options import EMP
+from pacbound.bounds.common.options import EMP, GRADED, SAMPLE_SIZE
 from pacbound.bounds.common.reading import Reading, read
 from pacbound.bounds.common.term import REQUIRED, Choose, Term
 from pacbound.exact import Huge, Logged, log_of
@@ -40,14 +39,11 @@ class Values:
         self.steps: list[tuple[Term, Any, str]] = []  # each term with its value, and its line in the working
         self.choices: dict[str, Choose] = {}
 
-        # Plain options are filled in at once. That only saves time: any other is found when it is asked for.
-        defaults, supplied = ({}, []) if precise else _plain_options(plan.command, tuple(given))
-        self.known = known = defaults.copy()
+        at_hand, supplied = _at_hand(plan, tuple(given), precise)
+        self.known = known = at_hand.copy()
         for keyword, name in supplied:
             known[keyword] = given[name].value
         known["m"], known["given"], known["files"] = m, given, files
-        known["kind"], known["counted"] = plan.theorem.kind, plan.counted
-        known["unknown"] = plan.unknown.name if plan.unknown else ""
 
     def __getitem__(self, name: str) -> Any:
         """A term, or else an option. None for an option that was not given."""
@@ -121,11 +117,21 @@ def _default(option: Option) -> Reading | None:
 
 
 @lru_cache(maxsize=1024)
-def _plain_options(command: Command, given: tuple[str, ...]) -> tuple[dict[str, Any], list[tuple[str, str]]]:
-    """The options that reach a theorem just as they were read: no term wraps them, and they have no units.
+def _at_hand(plan: Plan, given: tuple[str, ...], precise: bool) -> tuple[dict[str, Any], list[tuple[str, str]]]:
+    """What is known before any number is; and the keyword and name of each given option that needs no work.
 
-    First come their defaults, by keyword. Then the keyword and the name of each that was given.
+    Such an option has no units, and no term wraps it. Filling it in at once only saves time.
     """
-    plain = {keyword: x for keyword, x in command.keywords.items() if keyword not in command.terms and not x.units}
-    defaults = {keyword: getattr(_default(option), "value", None) for keyword, option in plain.items()}
-    return defaults, [(keyword, option.name) for keyword, option in plain.items() if option.name in given]
+    command, unknown = plan.command, plan.unknown
+    at_hand: dict[str, Any] = {
+        "kind": plan.theorem.kind,
+        "counted": plan.counted,
+        "unknown": unknown.name if unknown else "",
+    }
+    wanted = {SAMPLE_SIZE.name, GRADED.name, *command.named_by(plan.theorem.eps, is_theorem=True)}
+    supplied = []
+    for keyword, option in command.keywords.items():
+        if option.name in wanted and not (precise or option.units or keyword in command.terms):
+            at_hand[keyword] = getattr(_default(option), "value", None)
+            supplied += [(keyword, option.name)] if option.name in given else []
+    return at_hand, supplied
