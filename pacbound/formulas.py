@@ -5,7 +5,7 @@ import math
 import operator
 from collections.abc import Callable, Collection, Mapping
 from fractions import Fraction
-from functools import cache, lru_cache, reduce
+from functools import cached_property, lru_cache, partial, reduce
 from typing import Any
 
 from flint import arb
@@ -21,6 +21,7 @@ from pacbound.typesetting import typeset
 
 Ball = Any
 Compiled = Callable[[Math, Mapping[str, Ball]], Ball]  # from the back end for the two inverses, and the names' values
+Lift = Callable[[Any, int], Any]  # from a function of so many balls, to the one that the formula is to call
 PRECISIONS = (80, 400, 4000)  # bits. The next is tried only if the ball is too wide
 TIGHT = 1e-11  # the width of a ball that is narrow enough, relatively
 TIGHT_BITS = 37  # the same, as correct bits, which are quicker to ask for
@@ -56,15 +57,17 @@ def _inverse(m: Math, gap: str, q: Ball, *others: Ball) -> Ball:
     return q + arb(found, relative * found + float((q - lowered).abs_upper()))
 
 
-FUNCTIONS: dict[str, tuple[int, Callable[..., Ball]]] = {  # how many arguments each takes, or 0 for two or more
+FUNCTIONS: dict[
+    str, tuple[int, Callable[..., Ball]]
+] = {  # how many arguments each takes. 0 is for two or more, in turn
     "sqrt": (1, lambda m, x: x.sqrt()),
     "exp": (1, lambda m, x: x.exp()),
     "ln": (1, lambda m, x: x.log()),
     "log": (1, lambda m, x: x.log()),
     "log2": (1, lambda m, x: x.log() / arb.const_log2()),
     "log10": (1, lambda m, x: x.log() / arb.const_log10()),
-    "min": (0, lambda m, *xs: reduce(arb.min, xs)),
-    "max": (0, lambda m, *xs: reduce(arb.max, xs)),
+    "min": (0, lambda m, x, y: x.min(y)),
+    "max": (0, lambda m, x, y: x.max(y)),
     "binom": (2, lambda m, n, k: _binom(n, k)),
     "kl_inverse": (2, lambda m, q, c: _inverse(m, "kl_gap", q, c)),
     "binomial_inverse": (3, lambda m, k, n, nats: _inverse(m, "binomial_gap", k / n, n, nats)),
@@ -107,21 +110,38 @@ class Formula:
         if m is BALLS:
             return self._compiled(m, {name: _ball(x) for name, x in given.items()})
         arrays = {name: array for name, x in given.items() if hasattr(array := getattr(x, "log", x), "ndim")}
-        if not arrays:
+        if m is FLOATS or not arrays:
             return self._upper_at(*given.values())
+        return self._upper_on_arrays(given, arrays)
 
-        @cache  # in a search, many elements are at the same point
-        def at(*elements: float) -> float:
-            """Only the names that vary get new balls. An element that needs more precision is worked out alone."""
-            for name, x in zip(arrays, elements, strict=True):
-                given[name] = Logged(x) if isinstance(given[name], Logged) else x  # type: ignore[arg-type]
-                balls[name] = _ball(given[name])
-            ball = self._compiled(FLOATS, balls)
-            return _upper_end(ball) if ball.rel_accuracy_bits() >= TIGHT_BITS else self._upper_at(*given.values())
+    @cached_property
+    def _compiled_for_arrays(self) -> Compiled:
+        import numpy as np
 
+        return _compiled(self.tree, lambda function, arguments: np.frompyfunc(function, arguments, 1))
+
+    def _upper_on_arrays(self, given: dict[str, Any], arrays: dict[str, Any]) -> Any:
+        """On arrays of balls, in which each different point stands once: in a search, many elements are at the same."""
+        import numpy as np
+
+        from pacbound.numerics.arrays import distinct_points
+
+        columns, places = distinct_points(list(arrays.values()))
+        points: dict[str, list[Any]] = {
+            name: [Logged(x) for x in column] if isinstance(given[name], Logged) else column
+            for name, column in zip(arrays, columns, strict=True)
+        }
         with working_precision(PRECISIONS[0]):
-            balls = {name: _ball(x) for name, x in given.items() if name not in arrays}
-            return m.each(at, *arrays.values())
+            balls = {name: _ball(x) for name, x in given.items() if name not in points}
+            balls |= {name: np.fromiter(map(_ball, column), object) for name, column in points.items()}
+            uppers = []
+            for place, ball in enumerate(self._compiled_for_arrays(FLOATS, balls)):
+                if ball.rel_accuracy_bits() >= TIGHT_BITS:
+                    uppers.append(_upper_end(ball))
+                else:  # it needs more precision, and is worked out alone
+                    point = given | {name: column[place] for name, column in points.items()}
+                    uppers.append(self._upper_at(*point.values()))
+        return np.array(uppers)[places]
 
     def _upper(self, *values: Any) -> float:
         for bits in PRECISIONS:
@@ -156,7 +176,7 @@ def _ball(x: Any) -> Ball:
     return _ball(x.item())  # one of numpy's scalars
 
 
-def _compiled(node: ast.expr) -> Compiled:
+def _compiled(node: ast.expr, lift: Lift = lambda function, arguments: function) -> Compiled:
     match node:
         case ast.Constant():
             exact: Exact = value_of(node)
@@ -170,10 +190,11 @@ def _compiled(node: ast.expr) -> Compiled:
                 raise InputError(f"{placed(node)} is a function, so write {name}(…)")
             return lambda m, values: CONSTANTS[name]() if name in CONSTANTS else values[name]
         case ast.UnaryOp(sign, operand):
-            inner = _compiled(operand)
+            inner = _compiled(operand, lift)
             return (lambda m, values: -inner(m, values)) if isinstance(sign, ast.USub) else inner
         case ast.BinOp(left, sign, right) if type(sign) in (*OPERATORS, ast.Pow):
-            first, second, combine = _compiled(left), _compiled(right), OPERATORS.get(type(sign), _power)
+            first, second = _compiled(left, lift), _compiled(right, lift)
+            combine = lift(OPERATORS.get(type(sign), _power), 2)
             if isinstance(sign, ast.Div | ast.Pow) and is_constant(right):
                 _check_constant(sign, second)
             return lambda m, values: combine(first(m, values), second(m, values))
@@ -185,8 +206,10 @@ def _compiled(node: ast.expr) -> Compiled:
             count, function = FUNCTIONS[name]
             if len(arguments) != count and (count or len(arguments) < 2):
                 raise InputError(f"{placed(called)} takes {count or 'at least 2'} argument{'s' * (count != 1)}")
-            inners = list(map(_compiled, arguments))
-            return lambda m, values: function(m, *[inner(m, values) for inner in inners])
+            inners, lifted = [_compiled(x, lift) for x in arguments], lift(function, 1 + (count or 2))
+            if not count:
+                return lambda m, values: reduce(partial(lifted, m), [inner(m, values) for inner in inners])
+            return lambda m, values: lifted(m, *[inner(m, values) for inner in inners])
     raise InputError("it may hold only numbers, names, functions and + - * / ^")
 
 

@@ -351,3 +351,11 @@ def test_arrays_broadcast():
 )
 def test_latex_has_only_the_brackets_that_it_needs(text, latex):
     assert parse_formula(text).latex == latex
+
+
+def test_arrays_that_repeat_their_points_and_differ_in_shape_get_each_points_own_value():
+    a, b = np.array([[1.0], [4.0], [1.0]]), np.array([9.0, 2.0, 9.0, 0.5])
+    formula = parse_formula(f"sqrt(a) + min({'a, 7, ' * 40}b)")  # more arguments than numpy's functions take
+    with np.errstate(all="ignore"):
+        assert formula.upper(ARRAYS, {"a": a, "b": b}) == pytest.approx(np.sqrt(a) + np.minimum(a, b), rel=1e-13)
+        assert formula.upper(ARRAYS, {"a": np.array(4.0), "b": 3}) == pytest.approx(5, rel=1e-13)

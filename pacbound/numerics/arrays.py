@@ -1,7 +1,7 @@
 """The back end for many questions at once, on numpy arrays."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -94,3 +94,13 @@ def chunks(
     for start in range(0, int(np.prod(shape)), size):
         place = slice(start, start + size)
         yield place, {name: x[place] for name, x in flat.items()}
+
+
+def distinct_points(arrays: Sequence[Any]) -> tuple[list[list[Any]], Any]:
+    """The different combinations of the arrays' elements, as a list for each array; and each element's place there."""
+    columns = np.broadcast_arrays(*arrays)
+    places: Any = 0
+    for column in columns:
+        codes = np.unique(column, return_inverse=True)[1]
+        _, first, places = np.unique(places * column.size + codes, return_index=True, return_inverse=True)
+    return [column.flat[first].tolist() for column in columns], places.reshape(columns[0].shape)
