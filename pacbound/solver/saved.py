@@ -79,6 +79,8 @@ def _from_schema_1(
         [{"transpose": False}, {"transpose": True}],
         [{"lower_is_better": True}, {"higher_is_better": True}],
     ]
+    if saved.get("n"):  # it took each row for one example, whatever a column such as `count` held
+        guesses.append([{"n": saved["n"]}])
     for parts in product(*([{}, *choices] for choices in guesses)):
         stated = {name: value for part in parts for name, value in part.items()}
         if stated.keys() <= command.options.keys() - options.keys():

@@ -93,6 +93,14 @@ def test_the_migration_states_what_was_taken_for_granted(replay):
     assert not any("cluster" in inputs and "independent" in inputs for inputs in stated)
 
 
+def test_a_result_of_schema_1_took_each_row_for_one_example(replay):
+    Path("words.csv").write_text("id,count,loss\n" + "".join(f"{i},{i * i + 2},0\n" for i in range(200)))
+    saved = {"schema": 1, "command": "holdout", "method": "binomial", "inputs": {"losses": "words.csv"}, "n": 200}
+    [again] = replay(json.dumps(saved))
+    assert (again["inputs"]["n"], again["risk"]) == ("200", pytest.approx(1 - 0.05 ** (1 / 200)))
+    assert "how many examples each row" in replay(json.dumps(saved | {"schema": 2}))[0]["error"]["message"]
+
+
 def test_a_result_of_schema_2_gets_nothing_for_granted(replay):
     line = {"schema": 2, "command": "finite", "inputs": {"class": "tree(9, depth=2)", "n": "5000"}}
     assert "labels=2" in replay(json.dumps(line))[0]["error"]["message"]
