@@ -57,9 +57,8 @@ def _inverse(m: Math, gap: str, q: Ball, *others: Ball) -> Ball:
     return q + arb(found, relative * found + float((q - lowered).abs_upper()))
 
 
-FUNCTIONS: dict[
-    str, tuple[int, Callable[..., Ball]]
-] = {  # how many arguments each takes. 0 is for two or more, in turn
+# Each with the number of its arguments. 0 stands for two or more, which it combines a pair at a time.
+FUNCTIONS: dict[str, tuple[int, Callable[..., Ball]]] = {
     "sqrt": (1, lambda m, x: x.sqrt()),
     "exp": (1, lambda m, x: x.exp()),
     "ln": (1, lambda m, x: x.log()),
@@ -177,6 +176,7 @@ def _ball(x: Any) -> Ball:
 
 
 def _compiled(node: ast.expr, lift: Lift = lambda function, arguments: function) -> Compiled:
+    """The tree as a function of balls. With a `lift` that applies a function to each element, of arrays of balls."""
     match node:
         case ast.Constant():
             exact: Exact = value_of(node)

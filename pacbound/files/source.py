@@ -175,9 +175,10 @@ def remembered(read: Callable[[Source, *How], T]) -> Callable[[Source, *How], T]
     def remembering(source: Source, *how: *How) -> T:
         import numpy as np
 
-        reader = source.readers.setdefault(read, lru_cache(REMEMBERED)(lambda *how: read(source, *how)))
+        if read not in source.readers:
+            source.readers[read] = lru_cache(REMEMBERED)(lambda *how: read(source, *how))
         with np.errstate(all="ignore"):  # a file may hold any float, and each reader checks what comes of it
-            return cast(T, reader(*how))
+            return cast(T, source.readers[read](*how))
 
     return remembering
 

@@ -52,6 +52,7 @@ class Table:
         )
 
     def named_by(self, names: Iterable[str]) -> list[Column]:
+        """The columns that match any of those names."""
         return [column for name in names for column in self.matching(name)]
 
     def find(self, name: str, flag: str) -> Column:

@@ -24,6 +24,7 @@ from pacbound.solver.pose import begin
 from pacbound.solver.question import Question
 from pacbound.solver.search import solve
 
+# Numbers of at most 15 digits, such as 500, 0.05 or 1.5e-7, each followed by a space
 SHORT_DECIMALS = re.compile(r"(?:(?:[0-9]{1,15}|0\.[0-9]{1,15}|[1-9](?:\.[0-9]{1,14})?e(?:-[0-9]{1,2}|[0-9])) )*+")
 
 
@@ -48,9 +49,7 @@ def answer_arrays(question: Question, method: str) -> Result:
     for place, piece in chunks(parts, shape):
         readings = {x: Reading(piece[x, 0], piece[x, 0], wrapped(options[x], piece[x, 1])) for x in given}
         try:
-            result, _, found = _solved(
-                question._replace(given={**question.given, **readings}), method, False, _sum_above
-            )
+            result, _, found = _solved(question.with_readings(readings), method, False, _sum_above)
         except RefusalError as error:
             if not np.ndim(error.valid):
                 raise

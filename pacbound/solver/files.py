@@ -32,7 +32,7 @@ class Read(NamedTuple):
 
 
 def has_files(question: Question) -> bool:
-    return not question.given.keys().isdisjoint(question.command.calling_reader)
+    return not question.given.keys().isdisjoint(question.command.options_to_read)
 
 
 def asked_of(question: Question, theorem: Theorem, looseness: Callable[[Findings], float]) -> Asked:

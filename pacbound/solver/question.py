@@ -47,6 +47,10 @@ class Question(NamedTuple):
         certify = bool(given.pop(CERTIFY.name, self.certify))
         return Question(command, given, named, explain, certify)
 
+    def with_readings(self, readings: Mapping[str, Any]) -> "Question":
+        """With options that have been read and checked already."""
+        return self._replace(given={**self.given, **readings})
+
     def _methods(self, given: Any) -> tuple[str, ...]:
         names = given if isinstance(given, list | tuple) else str(given).split(",")
         if names == ["all"]:
@@ -73,6 +77,7 @@ class Question(NamedTuple):
 
     @property
     def own(self) -> tuple[str, ...]:
+        """The names of the user's formulas."""
         return self.command.own_formulas
 
     @property
@@ -94,7 +99,8 @@ def by_own_names(command: Command, spelt: Iterable[tuple[str, Any]], arguments: 
     options: dict[str, Any] = {}
     may_repeat = set()  # an option that repeats may follow its bare word
     for option, value in zip(command.arguments[len(arguments) - 1] if arguments else (), arguments, strict=True):
-        may_repeat |= {option.name} if option.repeats else set()
+        if option.repeats:
+            may_repeat.add(option.name)
         if option.takes is Takes.FILE:
             from pacbound.files.source import Source
 

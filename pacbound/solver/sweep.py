@@ -12,7 +12,7 @@ from pacbound.bounds.common.reading import read
 from pacbound.errors import InputError, NoAnswerError, PacboundError
 from pacbound.progress import track
 from pacbound.results import Failure, Outcome, Result
-from pacbound.solver.answer import answer, default_method, failure, naming
+from pacbound.solver.answer import attempt, default_method, failure, naming
 from pacbound.solver.compare import side_by_side
 from pacbound.solver.question import Question
 from pacbound.solver.reply import reply
@@ -84,8 +84,7 @@ def _on_arrays(
 
 
 def _at(question: Question, point: Mapping[str, Any]) -> Question:
-    readings: dict[str, Any] = {name: read(question.command.options[name], value) for name, value in point.items()}
-    return question._replace(given={**question.given, **readings})
+    return question.with_readings({name: read(question.command.options[name], x) for name, x in point.items()})
 
 
 def _default_method(question: Question, axes: dict[str, list[Any]]) -> str:
@@ -103,7 +102,10 @@ def _default_method(question: Question, axes: dict[str, list[Any]]) -> str:
 
 
 def _alone(question: Question, method: str, compare: bool) -> Outcome:
+    """One point, asked as a single question is."""
+    if method:
+        return attempt(question, method, compare)
     try:
-        return answer(question, method, compare) if method else reply(question, compare)
+        return reply(question, compare)
     except PacboundError as error:
-        return failure(question, method or None, error)
+        return failure(question, None, error)

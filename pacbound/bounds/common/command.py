@@ -74,8 +74,8 @@ class Command:
         return next((option for option in self.takes if option.makes_groups), None)
 
     @cached_property
-    def calling_reader(self) -> list[str]:
-        """The options that give the reader work. Groups with no file count, so that it says what they lack."""
+    def options_to_read(self) -> list[str]:
+        """Those that name a file to read. The `grouping` counts too: given alone, the reader says what it lacks."""
         return [x.name for x in self.options.values() if x.makes_groups or (x.takes is Takes.FILE and not x.needs)]
 
     def forms(self, method: str) -> list[Theorem]:

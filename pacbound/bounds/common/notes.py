@@ -109,7 +109,7 @@ class Notes(NamedTuple):
     measure: Measure | None = None
     scope: str = ""  # a phrase that widens the statement
     sources: tuple[Source, ...] = ()  # to cite beside the theorem's
-    in_paper: tuple[str, ...] = ()  # sentences of LaTeX, on what was not typed
+    in_paper: tuple[str, ...] = ()  # sentences of LaTeX, which follow those on the inputs
     details: Mapping[str, Any] = {}  # for the JSON
 
     # What the solver must check or know
